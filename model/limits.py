@@ -1,0 +1,8 @@
+"""Sizes past which input is refused."""
+
+MAX_AGENTS = 5_000_000
+MAX_EDGES = 50_000_000
+MAX_STATES = 1_000
+MAX_AGENT_STATES = 100_000_000
+MAX_FILE_BYTES = 2 * 1024**3
+MAX_ROUND = 10**18
