@@ -1,0 +1,68 @@
+"""The look that all static figures share: colours, type sizes and the way they are saved."""
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+# Okabe and Ito's colours for colour-blind readers, ordered by their contrast on white.
+PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+INK = "#222222"
+MUTED = "#777777"
+SEQUENTIAL = "viridis"
+
+FIGURE_SIZE = (5.4, 3.3)
+FORMATS = ("pdf", "svg", "png")
+
+STYLE: dict[Any, Any] = {
+    "figure.figsize": FIGURE_SIZE,
+    "figure.constrained_layout.use": True,
+    "font.size": 9,
+    "text.color": INK,
+    "axes.prop_cycle": mpl.cycler(color=PALETTE),
+    "axes.titlesize": 9,
+    "axes.titlelocation": "left",
+    "axes.labelcolor": INK,
+    "axes.edgecolor": INK,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#E8E8E8",
+    "grid.linewidth": 0.5,
+    "xtick.color": INK,
+    "ytick.color": INK,
+    "xtick.labelsize": 8,
+    "ytick.labelsize": 8,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4,
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "legend.title_fontsize": 8,
+    "savefig.dpi": 300,
+    # Journals refuse Type 3 fonts, Matplotlib's default.
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "belief-samples",
+}
+
+
+def style() -> AbstractContextManager[None]:
+    """Use as `with style():` around both the making and the drawing of a figure."""
+    return mpl.rc_context(STYLE)
+
+
+def save_figure(figure: Figure, path: str | Path) -> None:
+    """Write a figure in the format that the suffix names, with its fonts embedded."""
+    with style():
+        figure.savefig(path)
+
+
+def plain(label: object) -> str:
+    """A user's label, escaped so that Matplotlib does not read it as mathematics."""
+    return str(label).replace("$", r"\$")
