@@ -1,5 +1,23 @@
-"""One agent's mind."""
+"""One agent's mind: her likelihood, the rules of learning, and the Mesa agent."""
 
+from .agent import LearningAgent
 from .errors import InputError, suggest
+from .likelihoods import Gaussian
+from .minds import Minds
+from .neighbours import sum_neighbours, ties
+from .numerics import compiled
+from .rule import Rule
+from .rules import RULES
 
-__all__ = ["InputError", "suggest"]
+__all__ = [
+    "RULES",
+    "Gaussian",
+    "InputError",
+    "LearningAgent",
+    "Minds",
+    "Rule",
+    "compiled",
+    "suggest",
+    "sum_neighbours",
+    "ties",
+]

@@ -31,3 +31,9 @@ def whole_number(value: object, argument: str, least: int, most: int) -> int:
     if not least <= value <= most:
         raise InputError(f"{argument} must be from {least:,} to {most:,}, not {value:,}.")
     return int(value)
+
+
+# mesa.batch_run takes any container for a list of alternatives, and passes its pieces one by one.
+BATCH_RUN_HINT = (
+    " mesa.batch_run takes a graph, dict, list or array apart: wrap it in a list, as [value]."
+)

@@ -1,0 +1,33 @@
+"""The society: networks and their files, the Mesa model, its rounds, leaps and checkpoints."""
+
+from typing import TYPE_CHECKING, Any
+
+
+from .diagnosis import AssumptionWarning
+from .generators import NETWORKS
+from .network import Network
+from .rounds import log_spaced_rounds
+from .social_learning import SocialLearningModel
+from .society import Society
+
+if TYPE_CHECKING:
+    from .files import read_network
+
+__all__ = [
+    "NETWORKS",
+    "AssumptionWarning",
+    "Network",
+    "SocialLearningModel",
+    "Society",
+    "log_spaced_rounds",
+    "read_network",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # The readers bring in libraries that a model on a built-in network has no use for.
+    if name == "read_network":
+        from .files import read_network
+
+        return read_network
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

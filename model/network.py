@@ -9,6 +9,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..agents import InputError
+from ..agents.errors import BATCH_RUN_HINT
+from ..agents.minds import Integers
 from .limits import MAX_AGENTS, MAX_EDGES
 
 
@@ -35,7 +37,9 @@ class Network:
     def from_matrix(cls, matrix: Any, nodes: tuple[Hashable, ...] | None = None) -> Self:
         """Check a sparse matrix, add up repeated entries and drop zero ones."""
         if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-            raise InputError(f"network must be a square matrix, not one of shape {matrix.shape}.")
+            raise InputError(
+                f"network must be a square matrix, not one of shape {matrix.shape}.{BATCH_RUN_HINT}"
+            )
         check_size(matrix.shape[0], matrix.nnz)
         nodes = tuple(range(matrix.shape[0])) if nodes is None else nodes
         entries = sp.coo_array(matrix, dtype=float)
@@ -46,6 +50,14 @@ class Network:
         adjacency = entries.tocsr(copy=True)
         adjacency.eliminate_zeros()
         return cls(nodes, adjacency)
+
+    @classmethod
+    def from_pairs(cls, n_agents: int, listeners: Integers, speakers: Integers) -> Self:
+        """Nodes 0 to n - 1, and an edge of weight 1 for each distinct pair of two of them."""
+        entries = np.sort((listeners * n_agents + speakers)[listeners != speakers])
+        rows, columns = np.divmod(entries[np.diff(entries, prepend=-1) > 0], n_agents)
+        arrays = np.ones(len(rows)), columns, rows.searchsorted(np.arange(n_agents + 1))
+        return cls(tuple(range(n_agents)), sp.csr_array(arrays, shape=(n_agents, n_agents)))
 
     @classmethod
     def from_graph(cls, graph: "nx.Graph[Any]") -> Self:

@@ -1,0 +1,19 @@
+"""DeGroot: B_i of the prior in round 1, and from then on averaging alone.
+
+mu_i  =  sum over j, i included, of  a_ij mu_j
+"""
+
+from ..minds import Minds
+from ..rule import Rule
+from .averaging import average_with_neighbours, bayes_on_own_belief, keep_own_belief
+
+
+def update(minds: Minds, i: int) -> None:
+    if minds.round == 1:
+        bayes_on_own_belief(minds, i)
+    else:
+        keep_own_belief(minds, i)
+        average_with_neighbours(minds, i)
+
+
+RULE = Rule("degroot", update, sends="a belief")

@@ -1,0 +1,21 @@
+"""Mitra et al.: a state is only as likely as the most doubtful source finds it.
+
+mu_i  ∝  min(private_i, mu_i, mu_j for each neighbour j)
+"""
+
+from ..minds import Minds
+from ..neighbours import ties
+from ..rule import Rule
+from ..stages import log_total
+
+
+def update(minds: Minds, i: int) -> None:
+    shift = log_total(minds, minds.log_private, i)
+    for state in range(minds.n_states):
+        least = min(minds.log_private[i, state] - shift, minds.log_belief[i, state])
+        for tie in ties(minds, i):
+            least = min(least, minds.log_belief[minds.neighbour[tie], state])
+        minds.score[i, state] = least
+
+
+RULE = Rule("min", update, sends="a belief")

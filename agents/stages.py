@@ -1,0 +1,164 @@
+"""The stages of a round that every rule shares, for one agent i or for a span of agents."""
+
+import math
+
+import numpy as np
+
+from .minds import Floats, Minds
+from .numerics import LOG_ZERO, compiled, exp, log, uniform
+
+# The stages in the order of play, as bits. Everyone finishes one before anyone needs the next.
+OBSERVE, UPDATE, SETTLE, DECLARE, COUNT = 1, 2, 4, 8, 16
+WHOLE_ROUND = OBSERVE | UPDATE | SETTLE | DECLARE | COUNT
+# The second half of OBSERVE alone, for a signal that was handed to her.
+ABSORB = 32
+
+SIGNALS, SIGNAL_ANGLES, SAMPLES = STREAMS = range(3)
+
+
+@compiled
+def random_number(minds: Minds, stream: int, i: int) -> float:
+    """Agent i's uniform draw of this round."""
+    position = np.uint64(minds.round * len(minds.action) + i)
+    return uniform(minds.seeds[stream], position)
+
+
+@compiled
+def draw_signal(minds: Minds, i: int) -> float:
+    chance = random_number(minds, SIGNALS, i)
+    first = minds.first_signal[i]
+    if minds.spread[i] > 0:
+        angle = 2 * math.pi * random_number(minds, SIGNAL_ANGLES, i)
+        noise = math.sqrt(-2 * math.log(1 - chance)) * math.cos(angle)  # Box-Muller
+        return float(minds.signal_cdf[first] + minds.spread[i] * noise)
+    signal, candidates = 0, np.int64(minds.n_signals[i])
+    while candidates > 1:
+        half = candidates >> 1
+        signal += half * (chance >= minds.signal_cdf[np.uint64(first + signal + half - 1)])
+        candidates -= half
+    return float(signal)
+
+
+@compiled
+def add_evidence(minds: Minds, i: int, signal: float, times: int) -> None:
+    """Equation 2, in logs: Bayes' rule on a signal seen so many times."""
+    first = minds.first_signal[i]
+    if minds.spread[i] > 0:
+        noise = (signal - minds.signal_cdf[first]) / minds.spread[i]
+        for state in range(minds.n_states):
+            gap = minds.evidence[first, state] / minds.spread[i]
+            minds.log_likelihood[i, state] = gap * (noise - gap / 2)
+    else:
+        row = np.uint64(first + int(signal))
+        for state in range(minds.n_states):
+            minds.log_likelihood[i, state] = minds.evidence[row, state]
+    for state in range(minds.n_states):
+        minds.log_private[i, state] += times * minds.log_likelihood[i, state]
+
+
+@compiled
+def learn_privately(minds: Minds, i: int, signal: float) -> None:
+    minds.signal[i] = signal
+    add_evidence(minds, i, signal, 1)
+    centre(minds, minds.log_private, i)
+
+
+@compiled
+def observe(minds: Minds, start: int, stop: int, report: bool) -> None:
+    """A signal that tells nothing changes nothing, so it is drawn only to `report` it."""
+    if report:
+        for i in span(start, stop):
+            if not minds.informed[i]:
+                minds.signal[i] = draw_signal(minds, i)
+    for place in span(minds.informed_before[start], minds.informed_before[stop]):
+        i = minds.informed_agents[place]
+        learn_privately(minds, i, draw_signal(minds, i))
+
+
+@compiled
+def centre(minds: Minds, logs: Floats, i: int) -> None:
+    """Shift row i so that its largest entry is 0."""
+    top = logs[i, 0]
+    for state in range(1, minds.n_states):
+        top = logs[i, state] if logs[i, state] > top else top
+    for state in range(minds.n_states):
+        logs[i, state] -= top
+
+
+@compiled
+def log_total(minds: Minds, centred_logs: Floats, i: int) -> float:
+    """What to subtract from row i to make it the log of a distribution."""
+    total = 0.0
+    for state in range(minds.n_states):
+        total += exp(centred_logs[i, state])
+    return log(total)
+
+
+@compiled
+def span(start: int, stop: int) -> range:
+    return range(np.uint32(start), np.uint32(stop))
+
+
+@compiled
+def settle(minds: Minds, start: int, stop: int) -> None:
+    """Turn scores into odds, of which each agent's largest is 1."""
+    for i in span(start, stop):
+        if minds.stubborn[i] >= 0:
+            for state in range(minds.n_states):
+                minds.score[i, state] = 0.0 if state == minds.stubborn[i] else LOG_ZERO
+        centre(minds, minds.score, i)
+    scores, odds = minds.score[start:stop].flat, minds.odds[start:stop].flat
+    for entry in range((stop - start) * minds.n_states):
+        odds[entry] = exp(scores[entry])
+
+
+@compiled
+def total_odds(minds: Minds, i: int) -> float:
+    total = minds.odds[i, 0]
+    for state in range(1, minds.n_states):
+        total += minds.odds[i, state]
+    return float(total)
+
+
+@compiled
+def normalise(minds: Minds, start: int, stop: int) -> None:
+    """Turn odds into beliefs."""
+    for i in span(start, stop):
+        minds.scratch[i] = total_odds(minds, i)
+        scale = 1 / minds.scratch[i]
+        for state in range(minds.n_states):
+            minds.belief[i, state] = minds.odds[i, state] * scale
+    _take_logs(minds.scratch[start:stop])
+    for i in span(start, stop):
+        log_of_total = minds.scratch[i]
+        for state in range(minds.n_states):
+            minds.log_belief[i, state] = minds.score[i, state] - log_of_total
+
+
+@compiled
+def sample(minds: Minds, i: int) -> int:
+    """One draw from her belief."""
+    target = random_number(minds, SAMPLES, i) * total_odds(minds, i)
+    action, below = 0, 0.0
+    for state in range(minds.n_states - 1):
+        below += minds.odds[i, state]
+        action += below <= target
+    return action
+
+
+@compiled
+def count(minds: Minds, start: int, stop: int) -> None:
+    """Equation 1: add each declaration to the counts."""
+    for i in span(start, stop):
+        declared = np.uint16(minds.action[i])
+        times = minds.counts[i, declared] + 1
+        minds.counts[i, declared] = minds.scratch[i] = times
+    _take_logs(minds.scratch[start:stop])
+    for i in span(start, stop):
+        minds.log_counts[i, np.uint16(minds.action[i])] = minds.scratch[i]
+
+
+@compiled
+def _take_logs(values: Floats) -> None:
+    for entry in range(len(values)):
+        values[entry] = log(values[entry])

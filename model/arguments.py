@@ -1,0 +1,184 @@
+"""From the model's arguments, checked, to a Society."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import scipy.sparse as sp
+
+from ..agents import InputError, suggest
+from ..agents.distributions import as_floats, check_distributions
+from ..agents.errors import BATCH_RUN_HINT, number, whole_number
+from ..agents.likelihoods import Likelihoods, expert_table
+from ..agents.minds import Floats, Integers
+from .generators import GENERATORS, NETWORKS
+from .labels import NodeIndex, state_index
+from .limits import MAX_AGENT_STATES, MAX_AGENTS, MAX_STATES
+from .network import Network
+from .seeds import Stream, generator
+from .society import Society
+from .weights import weigh
+
+DEFAULT_STATES = 3
+AGENTS_PER_EXPERT = 10
+
+
+def build_society(
+    *,
+    network: object,
+    n_agents: object,
+    n_states: object,
+    states: object,
+    true_state: object,
+    likelihoods: object,
+    n_experts: object,
+    accuracy: object,
+    self_confidence: object,
+    priors: object,
+    stubborn: object,
+    seed: int,
+) -> Society:
+    ties = _network(network, n_agents, seed)
+    index = NodeIndex(ties.nodes)
+    names = _state_names(states)
+    count = _stated_count(n_states, names)
+    if likelihoods is None or (isinstance(likelihoods, Mapping) and not likelihoods):
+        count = count or DEFAULT_STATES
+    if count:
+        _check_states(count, len(ties.nodes))
+    sources = None if likelihoods is None else _likelihoods(likelihoods, index, count)
+    count = sources.n_states if sources else count or DEFAULT_STATES
+    _check_states(count, len(ties.nodes))
+    names = names or tuple(map(str, range(count)))
+    truth = state_index(true_state, names, "true_state")
+    if sources is None:
+        sources = _place_experts(index, count, truth, n_experts, accuracy, seed)
+    elif n_experts is not None:
+        raise InputError("n_experts and likelihoods both say who is an expert. Give only one.")
+    own_weight, trust = weigh(ties, self_confidence, index)
+    return Society(
+        network=ties,
+        states=names,
+        true_state=truth,
+        self_confidence=own_weight,
+        trust=trust,
+        likelihoods=sources,
+        log_priors=_log_priors(priors, index, count),
+        stubborn=_stubborn(stubborn, index, names),
+    )
+
+
+def _network(network: Any, n_agents: object, seed: int) -> Network:
+    if isinstance(network, Network):
+        return network
+    if isinstance(network, nx.Graph):
+        return Network.from_graph(network)
+    if sp.issparse(network):
+        return Network.from_matrix(network)
+    if isinstance(network, str) and network in GENERATORS:
+        size = whole_number(n_agents, "n_agents", 1, MAX_AGENTS)
+        return GENERATORS[network](size, generator(seed, Stream.NETWORK))
+    if isinstance(network, os.PathLike) or (isinstance(network, str) and Path(network).is_file()):
+        from .files import load_network
+
+        return load_network(network).network
+    if isinstance(network, np.ndarray) and network.ndim == 2:
+        return Network.from_matrix(sp.csr_array(as_floats(network, "network")))
+    raise InputError(
+        f"network {network!r:.200} is no built-in name, file, networkx graph or sparse matrix."
+        f"{suggest(network, NETWORKS) or BATCH_RUN_HINT} The names are {', '.join(NETWORKS)}."
+    )
+
+
+def _state_names(states: object) -> tuple[str, ...]:
+    if states is None:
+        return ()
+    listed = states.split(",") if isinstance(states, str) else states
+    names = tuple(str(name).strip() for name in listed) if isinstance(listed, Iterable) else ()
+    if len(names) < 2 or len(set(names)) < len(names) or not all(names):
+        raise InputError(
+            f"states must be two or more different names, such as 'rain,sun', not {states!r:.200}."
+            + BATCH_RUN_HINT * (len(names) < 2)
+        )
+    return names
+
+
+def _stated_count(n_states: object, names: tuple[str, ...]) -> int | None:
+    if n_states is None:
+        return len(names) or None
+    count = whole_number(n_states, "n_states", 2, MAX_STATES)
+    if names and count != len(names):
+        raise InputError(f"n_states is {count}, but states has {len(names)} names. Drop n_states.")
+    return count
+
+
+def _check_states(n_states: int, n_agents: int) -> None:
+    whole_number(n_states, "The number of states", 2, MAX_STATES)
+    if n_agents * n_states > MAX_AGENT_STATES:
+        raise InputError(
+            f"n_agents times n_states is {n_agents * n_states:,}; "
+            f"the limit is {MAX_AGENT_STATES:,}."
+        )
+
+
+def _likelihoods(given: object, index: NodeIndex, n_states: int | None) -> Likelihoods:
+    if isinstance(given, Likelihoods) and len(given.first) == len(index.nodes):
+        return given
+    if isinstance(given, Mapping):
+        tables = index.by_position(given, "likelihoods", "table")
+        return Likelihoods.from_mapping(tables, index.nodes, n_states)
+    array = as_floats(given, "likelihoods") if isinstance(given, np.ndarray | list) else np.empty(0)
+    if array.ndim != 3 or len(array) != len(index.nodes) or not array.size:
+        found = f"one of shape {array.shape}" if array.size else f"{given!r:.60}"
+        raise InputError(
+            f"likelihoods must be a dict, {{node: table}}, or an array of shape "
+            f"({len(index.nodes)} agents, states, signals), not {found}.{BATCH_RUN_HINT}"
+        )
+    if n_states not in (None, array.shape[1]):
+        raise InputError(
+            f"likelihoods cover {array.shape[1]} states, but n_states or states says {n_states}."
+        )
+    return Likelihoods.from_array(array, index.nodes)
+
+
+def _place_experts(
+    index: NodeIndex, n_states: int, truth: int, n_experts: object, accuracy: object, seed: int
+) -> Likelihoods:
+    """Deal the wrong states out among experts chosen at random."""
+    n_agents = len(index.nodes)
+    wrong = [state for state in range(n_states) if state != truth]
+    if n_experts is None:
+        n_experts = min(n_agents, max(len(wrong), n_agents // AGENTS_PER_EXPERT))
+    count = whole_number(n_experts, "n_experts", 0, n_agents)
+    chance = number(accuracy, "accuracy")
+    if not 0.5 < chance < 1:
+        raise InputError(f"accuracy must be above 0.5 and below 1, not {chance}.")
+    kinds = min(count, len(wrong))
+    tables = [expert_table(wrong[kind::kinds], n_states, chance) for kind in range(kinds)]
+    experts = generator(seed, Stream.EXPERTS).permutation(n_agents)[:count].tolist()
+    given = {i: tables[turn % kinds] for turn, i in enumerate(experts)}
+    return Likelihoods.from_mapping(given, index.nodes, n_states)
+
+
+def _log_priors(priors: object, index: NodeIndex, n_states: int) -> Floats:
+    rows = np.full((len(index.nodes), n_states), 1 / n_states)
+    if priors is not None:
+        for i, prior in index.by_position(priors, "priors", "probabilities").items():
+            argument = f"priors of node {index.nodes[i]!r}"
+            row = as_floats(prior, argument)
+            if row.shape != (n_states,):
+                raise InputError(f"{argument} must be {n_states} probabilities, one for each state.")
+            rows[i] = row
+        check_distributions(rows, lambda i: f"priors of node {index.nodes[i]!r}")
+    return np.log(rows)
+
+
+def _stubborn(stubborn: object, index: NodeIndex, states: tuple[str, ...]) -> Integers:
+    held = np.full(len(index.nodes), -1)
+    if stubborn is not None:
+        for i, state in index.by_position(stubborn, "stubborn", "state").items():
+            held[i] = state_index(state, states, f"stubborn node {index.nodes[i]!r}: state")
+    return held

@@ -1,0 +1,127 @@
+"""A run's arrays and clock, and the exact rounds that change them."""
+
+import os
+from typing import Any
+
+import numpy as np
+from numba.core.errors import NumbaError
+
+from ..agents import InputError, Minds, Rule
+from ..agents.numerics import LOG_ZERO
+from ..agents.stages import STREAMS, WHOLE_ROUND
+from .compiling import box, fixed_states
+from .loop import compile_loop, summarise
+from .seeds import Stream, sequence
+from .society import Society
+from .threads import play_in_threads
+
+# Compiled code cannot be interrupted, so a call is kept to about this many multiplications.
+WORK_PER_CALL = 30_000_000
+# With less than this a round for each thread, waiting for one another costs what threads gain.
+WORK_PER_THREAD = 300_000
+
+
+class Engine:
+    def __init__(
+        self, society: Society, rule: Rule, delta: float, seed: int, threads: int | None
+    ) -> None:
+        self.rule = rule
+        self.n_agents = society.n_agents
+        self.minds = _new_minds(society, delta, seed)
+        self.clock = np.zeros(1, np.int64)
+        self.leaped = False
+        self.updating = -1  # the agent whose own update_belief is running
+        work = (society.trust.nnz + 4 * society.n_agents) * society.n_states
+        self.rounds_per_call = max(1, WORK_PER_CALL // work)
+        self.threads = threads or max(1, min(os.cpu_count() or 1, work // WORK_PER_THREAD))
+        self.set_truth(society)
+        self._link()
+
+    def _link(self) -> None:
+        self.box = box(self.minds)
+        self._play = compile_loop(self.rule, fixed_states(self.minds.n_states))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in ("box", "_play")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._link()
+
+    @property
+    def round(self) -> int:
+        return self.clock.item()
+
+    def set_truth(self, society: Society) -> None:
+        self.truth = society.true_state
+        self.minds.signal_cdf[:] = society.likelihoods.cdf(self.truth)
+        self.minds.evidence[:] = society.likelihoods.evidence(self.truth)
+
+    def advance(self, rounds: int) -> None:
+        if self.threads > 1 and rounds:
+            self.play(0, 0, 0)  # a rule that does not compile fails here, not in each thread
+            play_in_threads(self._play, self.box, self.minds, self.clock, rounds, self.threads)
+            return
+        while rounds:
+            batch = min(rounds, self.rounds_per_call)
+            self.play(WHOLE_ROUND, 0, self.n_agents, batch)
+            rounds -= batch
+
+    def play(self, stages: int, start: int, stop: int, rounds: int = 1) -> None:
+        try:
+            self._play(self.box, self.clock, rounds, stages, start, stop)
+        except NumbaError as error:
+            raise InputError(
+                f"rule {self.rule.name!r} does not compile. Its functions may use numbers, `math`, "
+                "loops, the arrays in `minds` and functions marked @compiled, and may create no "
+                f"array or list. Numba says:\n{error}"
+            ) from None
+
+    def play_stage(self, stage: int, i: int) -> None:
+        self.play(stage, i, i + 1)
+
+    def summarise(self) -> tuple[float, float, float, float]:
+        summary: tuple[float, float, float, float] = summarise(self.box, self.truth)
+        return summary
+
+
+def _new_minds(society: Society, delta: float, seed: int) -> Minds:
+    n_agents, n_states = shape = society.log_priors.shape
+    likelihoods = society.likelihoods
+    log_belief = society.log_priors.copy()
+    stubborn = (society.stubborn >= 0).nonzero()[0]
+    log_belief[stubborn] = LOG_ZERO
+    log_belief[stubborn, society.stubborn[stubborn]] = 0
+    belief = np.exp(log_belief)
+    informed = np.asarray(likelihoods.tells_apart(0).any(axis=1))
+    return Minds(
+        n_states=n_states,
+        round=0,
+        delta=delta,
+        self_confidence=society.self_confidence,
+        first_tie=society.trust.indptr.astype(np.uint32),
+        neighbour=society.trust.indices.astype(np.uint32),
+        trust=society.trust.data,
+        stubborn=society.stubborn.astype(np.int16),
+        seeds=sequence(seed, Stream.ROUNDS).generate_state(len(STREAMS), np.uint64),
+        informed=informed,
+        informed_agents=informed.nonzero()[0].astype(np.uint32),
+        informed_before=np.append(0, informed.cumsum()).astype(np.uint32),
+        first_signal=likelihoods.first.astype(np.uint32),
+        n_signals=likelihoods.size.astype(np.uint32),
+        signal_cdf=np.empty(len(likelihoods.table)),
+        evidence=np.empty(likelihoods.table.shape),
+        spread=likelihoods.spread,
+        signal=np.full(n_agents, np.nan),
+        log_likelihood=np.zeros(shape),
+        log_private=society.log_priors - society.log_priors.max(axis=1, keepdims=True),
+        score=log_belief.copy(),
+        odds=belief.copy(),
+        scratch=np.zeros(n_agents),
+        belief=belief,
+        log_belief=log_belief,
+        action=np.full(n_agents, -1, np.int16),
+        counts=np.ones(shape, np.int64),
+        log_counts=np.zeros(shape),
+        memory=np.zeros(shape),
+    )

@@ -1,0 +1,99 @@
+"""The compiled loop over rounds, stages and agents. Every driver plays through it."""
+
+import functools
+from collections.abc import Callable
+
+from ..agents import InputError, Minds, Rule, compiled
+from ..agents.minds import Integers
+from ..agents.rules import is_built_in
+from ..agents.stages import (
+    ABSORB,
+    COUNT,
+    DECLARE,
+    OBSERVE,
+    SETTLE,
+    UPDATE,
+    count,
+    learn_privately,
+    normalise,
+    observe,
+    settle,
+    span,
+)
+from .compiling import Box, entry_point
+
+type Loop = Callable[[Box, Integers, int, int, int, int], None]
+
+# The last stages take the agents in batches that stay in the processor's cache.
+CACHED_AGENTS = 256
+
+
+@functools.cache
+def compile_loop(rule: Rule, n_states: int) -> Loop:
+    update, declare, remember = map(compiled, (rule.update, rule.declare, rule.remember))
+    lean = rule.lean
+
+    @compiled
+    def conclude(minds: Minds, stages: int, start: int, stop: int, report: bool) -> None:
+        if stages & SETTLE:
+            settle(minds, start, stop)
+            if report:
+                normalise(minds, start, stop)
+        if stages & DECLARE:
+            for i in span(start, stop):
+                action = declare(minds, i)
+                if not 0 <= action < minds.n_states:
+                    raise InputError("The rule's declare returned something that is not a state.")
+                minds.action[i] = action
+        if stages & COUNT:
+            count(minds, start, stop)
+            for i in span(start, stop):
+                remember(minds, i)
+
+    @compiled
+    def play_rounds(
+        boxed: Minds, clock: Integers, rounds: int, stages: int, start: int, stop: int
+    ) -> None:
+        for rounds_left in range(rounds, 0, -1):
+            minds = Minds(n_states or boxed.n_states, clock[0] + 1, *boxed[2:])
+            report = rounds_left == 1 or not lean
+            if stages & OBSERVE:
+                observe(minds, start, stop, report)
+            if stages & ABSORB:
+                learn_privately(minds, start, minds.signal[start])
+            if stages & UPDATE:
+                for i in span(start, stop):
+                    update(minds, i)
+            for first in range(start, stop, CACHED_AGENTS):
+                conclude(minds, stages, first, min(first + CACHED_AGENTS, stop), report)
+            if stages & COUNT:
+                clock[0] += 1
+
+    def play(box: Box, clock: Integers, rounds: int, stages: int, start: int, stop: int) -> None:
+        """Play `stages` for agents `start` up to `stop`, in each of the rounds after clock[0].
+
+        The clock moves in here, so that Ctrl-C cannot come between a round and its record.
+        """
+        play_rounds(box.minds, clock, rounds, stages, start, stop)
+
+    # A user's rule may read globals, which are frozen into its code, so it is never kept on disk.
+    variant = f"{rule.name}_{n_states}".replace("-", "_") if is_built_in(rule) else None
+    loop: Loop = entry_point(play, variant)
+    return loop
+
+
+@entry_point
+def summarise(box: Box, truth: int) -> tuple[float, float, float, float]:
+    """Mean and least belief in the truth, the share who rank it strictly first, mean error."""
+    belief, score = box.minds.belief, box.minds.score
+    n_agents, n_states = belief.shape
+    total, least, correct, error = 0.0, 1.0, 0, 0.0
+    for i in range(n_agents):
+        total += belief[i, truth]
+        least = min(least, belief[i, truth])
+        rivals = 0
+        for state in range(n_states):
+            rivals += score[i, state] >= score[i, truth]
+            error += belief[i, state] * (state != truth)
+        correct += rivals == 1
+    return total / n_agents, least, correct / n_agents, error / n_agents

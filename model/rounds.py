@@ -1,0 +1,21 @@
+"""The rounds at which to record a run, for a logarithmic time axis."""
+
+import math
+
+from ..agents.errors import whole_number
+from .limits import MAX_ROUND
+
+
+def log_spaced_rounds(last: int, per_decade: int = 10) -> list[int]:
+    """Rounds from 1, evenly spaced in log time, that take in every power of ten and `last`."""
+    last = whole_number(last, "rounds", 1, MAX_ROUND)
+    per_decade = whole_number(per_decade, "per_decade", 1, 10_000)
+    steps = (divmod(k, per_decade) for k in range(math.ceil(per_decade * math.log10(last))))
+    rounds = {round(10**decade * 10 ** (step / per_decade)) for decade, step in steps}
+    return [*sorted(number for number in rounds if number < last), last]
+
+
+def next_leap(now: int, at_least: int, factor: float) -> int:
+    """`factor` times the round, but `at_least` so many rounds on, and never past the limit."""
+    numerator, denominator = float(factor).as_integer_ratio()
+    return min(MAX_ROUND, max(now + at_least, (now * numerator + denominator // 2) // denominator))
