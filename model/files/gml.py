@@ -1,0 +1,63 @@
+"""GML: nested `key value` pairs, with `node [ ... ]` and `edge [ ... ]` inside `graph [ ... ]`."""
+
+import html
+import re
+from array import array
+
+from ...agents import InputError
+from .records import Records
+from .report import quote
+from .ties import Reading, Ties
+
+_TOKEN = re.compile(
+    r'\s*+(?:([A-Za-z_][\w.-]*+)\s*+(\[|"[^"]*+"|[^\s\[\]"]++)|(\])|#.*+|(\S++)|\Z)'
+)
+_ENTITY = re.compile(r"&#?\w{1,8};")
+
+
+def read_gml(text: str, reading: Reading) -> Ties:
+    records, report = Records(reading), reading.report
+    report.format = "GML"
+    inside: list[str] = []
+    record: dict[str, str] = {}
+    directed, n_graphs, line, counted = None, 0, 1, 0
+    for token in _TOKEN.finditer(text):
+        key, value, closing, stray = token.groups()
+        if value == "[":
+            inside.append(key.lower())
+            if len(inside) == 2:
+                record = {}
+                line += text.count("\n", counted, token.end())
+                counted = token.end()
+            elif inside == ["graph"] and (n_graphs := n_graphs + 1) > 1:
+                raise InputError("it holds more than one graph. Keep one in each file.")
+        elif key:
+            if value[0] == '"':
+                value = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value[1:-1])
+            if len(inside) == 2:
+                record[key.lower()] = value
+            elif inside == ["graph"] and key.lower() == "directed":
+                directed = value.lower() not in ("0", "false")
+        elif closing and inside:
+            if len(inside) == 2 and inside[0] == "graph":
+                _add(inside[1], record, line, records)
+            inside.pop()
+        elif closing or stray:
+            line = text.count("\n", 0, token.end()) + 1
+            raise InputError(f"line {line}: {quote(closing or stray)} is out of place in GML.")
+    if inside:
+        raise InputError(f"it is cut short: the {quote(inside[-1])} near line {line} never ends.")
+    if not directed:
+        records.undirected = array("b", [True]) * len(records.lines)
+    if directed is None:
+        report.direction = "undirected, as GML is unless it says 'directed 1'"
+    return records.ties()
+
+
+def _add(kind: str, record: dict[str, str], line: int, records: Records) -> None:
+    if kind == "edge":
+        records.add_edge(record.pop("source", None), record.pop("target", None), line, False)
+        for name, value in record.items():
+            records.set_attribute(name, value)
+    elif kind == "node":
+        records.add_node(record.get("id"), line, record.get("label") or record.get("name", ""))

@@ -1,0 +1,196 @@
+"""Rows of text cells that remember their line, held in Arrow so that millions stay cheap."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ...agents import InputError
+from ..limits import MAX_AGENTS, MAX_EDGES
+
+type Texts = Any  # an Arrow array of large strings
+type Indices = NDArray[np.int64]
+type Mask = NDArray[np.bool_]
+
+MAX_LINES = MAX_EDGES + MAX_AGENTS
+MAX_CELLS = 250_000_000
+SPACE = " "  # as a separator: any run of spaces and tabs
+_BATCH = 65_536
+
+
+def texts(values: list[str]) -> Texts:
+    return pa.array(values, pa.large_string())
+
+
+def mask(flags: Any) -> Mask:
+    return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def matches(cells: Texts, pattern: str) -> Mask:
+    return mask(pc.match_substring_regex(cells, pattern, ignore_case=True))
+
+
+def is_filled(cells: Texts) -> Mask:
+    return np.asarray(pc.binary_length(cells).to_numpy() > 0)
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The lines of a text that are not blank, and their numbers."""
+
+    texts: Texts
+    numbers: Indices
+
+    @classmethod
+    def of(cls, text: str, skip: int = 0) -> Self:
+        if (n_lines := text.count("\n")) > MAX_LINES:
+            raise InputError(f"it has {n_lines:,} lines; the limit is {MAX_EDGES:,} edges.")
+        if sum(map(text.count, ",;\t| ")) > MAX_CELLS:
+            raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells.")
+        lines = pc.split_pattern(texts([text.rstrip("\n\x1a")]), "\n").flatten()
+        every = cls(lines, np.arange(1, len(lines) + 1))
+        blank = ~is_filled(lines) | mask(pc.utf8_is_space(lines))
+        blank[:skip] = True
+        return every.where(~blank)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def where(self, keep: Mask) -> Self:
+        return self if keep.all() else type(self)(self.texts.filter(keep), self.numbers[keep])
+
+    def head(self, n_lines: int) -> list[str]:
+        return list(self.texts[:n_lines].to_pylist())
+
+    def __iter__(self) -> Iterator[str]:
+        for start in range(0, len(self), _BATCH):
+            yield from self.texts[start : start + _BATCH].to_pylist()
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Row r is `cells[starts[r] : starts[r] + widths[r]]`. Rows may differ in width."""
+
+    cells: Texts
+    starts: Indices
+    widths: Indices
+    lines: Indices
+    separator: str = SPACE
+
+    @classmethod
+    def split(cls, lines: Lines, separator: str = SPACE, quoted: bool = False) -> Self:
+        """Cells are trimmed. Empty rows, and empty columns on the left, are dropped."""
+        numbers = lines.numbers
+        if quoted:
+            cells, widths, numbers = _split_quoted(lines, separator)
+        else:
+            if separator == SPACE:
+                rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines.texts))
+            else:
+                rows = pc.split_pattern(lines.texts, separator)
+            cells, widths = rows.flatten(), np.diff(rows.offsets.to_numpy()).astype(np.int64)
+        if quoted or separator != SPACE:
+            cells = pc.utf8_trim_whitespace(cells)
+        grid = cls(cells, np.cumsum(widths) - widths, widths, numbers, separator)
+        if grid._all_filled:
+            return grid
+        grid = grid[grid.n_filled > 0]
+        if not len(grid):
+            return grid
+        filled = np.flatnonzero(is_filled(cells))
+        margin = (filled[np.searchsorted(filled, grid.starts)] - grid.starts).min()
+        return grid.without_columns(int(margin))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, rows: slice | Mask) -> Self:
+        return replace(
+            self, starts=self.starts[rows], widths=self.widths[rows], lines=self.lines[rows]
+        )
+
+    def without_columns(self, n_columns: int) -> Self:
+        dropped = np.minimum(self.widths, n_columns)
+        return replace(self, starts=self.starts + dropped, widths=self.widths - dropped)
+
+    @cached_property
+    def _all_filled(self) -> bool:
+        return bool(is_filled(self.cells).all())
+
+    @cached_property
+    def n_filled(self) -> Indices:
+        """How many cells of each row hold something."""
+        if self._all_filled:
+            return self.widths
+        empty = np.flatnonzero(~is_filled(self.cells))
+        before = np.searchsorted(empty, self.starts)
+        return self.widths - (np.searchsorted(empty, self.starts + self.widths) - before)
+
+    @cached_property
+    def used(self) -> Indices:
+        """The width of each row without the empty cells at its end."""
+        if self._all_filled:
+            return self.widths
+        filled = np.append(-1, np.flatnonzero(is_filled(self.cells)))
+        last = filled[np.searchsorted(filled, self.starts + self.widths) - 1]
+        return np.maximum(last + 1 - self.starts, 0)
+
+    def row(self, index: int) -> list[str]:
+        cells: list[str] = self.cells.slice(self.starts[index], self.widths[index]).to_pylist()
+        while cells and not cells[-1]:
+            cells.pop()
+        return cells
+
+    def text(self, index: int) -> str:
+        return (SPACE if self.separator == "\t" else self.separator).join(self.row(index)[:40])
+
+    def column(self, index: int) -> Texts:
+        """Empty where a row is too short."""
+        short = self.widths <= index
+        if not short.any():
+            return self.cells.take(self.starts + index)
+        return self.cells.take(pa.array(self.starts + index, mask=short)).fill_null("")
+
+    def flat(self) -> tuple[Texts, Indices, Indices]:
+        """Every cell, row by row, with its row and its column."""
+        rows = np.repeat(np.arange(len(self)), self.widths)
+        columns = np.arange(len(rows)) - (np.cumsum(self.widths) - self.widths)[rows]
+        return self.cells.take(self.starts[rows] + columns), rows, columns
+
+    def refuse(self, bad: Mask, problem: str) -> None:
+        """Stop at the first bad row, if there is one."""
+        if bad.any():
+            index = int(bad.argmax())
+            shown = self.text(index)
+            raise InputError(f"line {self.lines[index]} ({shown[:60]!r}) {problem}")
+
+
+def _split_quoted(lines: Lines, separator: str) -> tuple[Texts, Indices, Indices]:
+    if separator == SPACE:
+        spaced = pc.replace_substring(pc.ascii_trim_whitespace(lines.texts), "\t", SPACE)
+        lines = Lines(spaced, lines.numbers)
+    # The sentinel is swallowed by a quote that is never closed, and so gives it away.
+    feed = (line + "\n" for part in (lines, ["end"]) for line in part)
+    reader = csv.reader(feed, delimiter=separator, skipinitialspace=True)
+    chunks, cells, widths, ends = [], [], [], [0]
+    try:
+        for row in reader:
+            cells += row
+            widths.append(len(row))
+            ends.append(reader.line_num)
+            if len(cells) > _BATCH:
+                chunks.append(texts(cells))
+                cells = []
+        unclosed = ends[-2] if ends[-2] < len(lines) else None
+    except csv.Error:
+        unclosed = min(ends[-1], len(lines) - 1)
+    if unclosed is not None:
+        raise InputError(f"line {lines.numbers[unclosed]} opens a quote that is not closed.")
+    every = pa.concat_arrays([*chunks, texts(cells)])
+    return every[:-1], np.array(widths[:-1], dtype=np.int64), lines.numbers[ends[:-2]]

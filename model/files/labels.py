@@ -1,0 +1,85 @@
+"""From the names in a file to node labels."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Hashable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .grid import Indices, Texts, matches, texts
+from .options import Caps
+from .report import Report, count, some
+
+_INTEGER = r"^(0|-?[1-9]\d{0,17})$"
+# How pandas, NumPy and R write a whole number that they hold as a float.
+_WHOLE_FLOAT = r"^((0|[1-9]\d{0,14})(\.0+)?|\d(\.\d+)?e\+(0?\d|1[0-4]))$"
+
+
+def tidy(name: str) -> str:
+    """One spelling for names that look the same: composed accents and plain single spaces."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def as_labels(names: list[str]) -> tuple[Hashable, ...]:
+    """Integers if every name is one. A single name like 007 keeps them all as text."""
+    return tuple(map(int, names)) if matches(texts(names), _INTEGER).all() else tuple(names)
+
+
+def number_names(names: Texts, caps: Caps) -> tuple[tuple[Hashable, ...], Indices]:
+    """The distinct labels and the position of each name among them.
+
+    Numbers are sorted; other names keep the order in which they first appear.
+    """
+    encoded = names.dictionary_encode()
+    written, codes = encoded.dictionary, encoded.indices.to_numpy()
+    caps.check(agents=len(written))
+    numbers = None
+    if matches(written, _INTEGER).all():
+        numbers = pc.cast(written, pa.int64()).to_numpy()
+    elif matches(written, _WHOLE_FLOAT).all():
+        floats = pc.cast(written, pa.float64()).to_numpy()
+        numbers = floats.astype(np.int64) if (floats == np.floor(floats)).all() else None
+    if numbers is not None:
+        distinct, position = np.unique(numbers, return_inverse=True)
+        return tuple(distinct.tolist()), position[codes]
+    tidied = texts([tidy(name) for name in written.to_pylist()]).dictionary_encode()
+    position = tidied.indices.to_numpy().astype(np.int64)
+    return tuple(tidied.dictionary.to_pylist()), position[codes]
+
+
+def choose_labels(ids: list[str], labels: list[str], report: Report) -> tuple[Hashable, ...]:
+    """Labels for nodes that have an id and perhaps a name. Namesakes stay apart."""
+    names = [tidy(label) or node for node, label in zip(ids, labels, strict=True)]
+    uses = Counter(names)
+    if len(uses) < len(names):
+        repeated = [name for name, times in uses.items() if times > 1]
+        apart = [
+            f"{name} ({node})" if uses[name] > 1 else name
+            for node, name in zip(ids, names, strict=True)
+        ]
+        if 2 * len(uses) <= len(names) or len(set(apart)) < len(apart):
+            report.notes.append("Nodes go by their ids, because their labels repeat.")
+            return as_labels(ids)
+        report.notes.append(
+            f"Added the id to {count(len(repeated), 'label')} that several nodes share: "
+            f"{some(repeated)}."
+        )
+        names = apart
+    return as_labels(names)
+
+
+def mention_lookalikes(nodes: tuple[Hashable, ...], report: Report) -> None:
+    """Typed names that differ only in case or a final stop are probably one person."""
+    seen: dict[str, str] = {}
+    for name in nodes:
+        if not isinstance(name, str):
+            return
+        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if other != name:
+            report.cautions.append(
+                f"{some([other, name]).replace(', ', ' and ', 1)} were read as two agents. "
+                "If they are one, spell them alike."
+            )
+            return

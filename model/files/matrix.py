@@ -1,0 +1,218 @@
+"""Adjacency matrices, with labels on both sides, on one or on neither. Row listens to column."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ...agents import InputError
+from .columns import is_total, plain
+from .grid import SPACE, Grid, is_filled, mask, texts
+from .labels import as_labels, tidy
+from .options import option
+from .report import count, some
+from .ties import Reading, Ties
+from .values import is_binary, is_number, is_value, read_numbers
+
+_PEEK = 30
+_TITLE_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """`body` holds only values. `sure` is false if the table would also pass as a list."""
+
+    body: Grid
+    rows: list[str] | None
+    columns: list[str] | None
+    first_row: int
+    sure: bool = True
+
+
+def find_matrix(grid: Grid, header: bool | None) -> Matrix | None:
+    """The matrix that a table holds, perhaps below a title."""
+    if len(grid) > 4 * int(grid.widths.max()) + _TITLE_ROWS:
+        return None
+    for top in range(min(len(grid), _TITLE_ROWS)):
+        rest = grid[top:]
+        found = None if header is False else _with_header(rest, top, header)
+        found = found or (None if header else _without_header(rest, top))
+        if found:
+            return found
+        cells = rest.row(0)
+        has_values = len(cells) > 1 and is_value(texts(cells[1:])).all()
+        if has_values and (len(cells) > 2 or is_number(texts(cells)).all()):
+            break
+    return None
+
+
+def _corner(grid: Grid) -> Grid:
+    """The first rows and columns, which are enough to tell a layout."""
+    top = grid[:_PEEK]
+    return Grid(top.cells, top.starts, np.minimum(top.widths, _PEEK), top.lines)
+
+
+def _holds_values(grid: Grid) -> bool:
+    """A stray word is allowed, so that the message for it can give its line."""
+    cells, _, _ = _corner(grid).flat()
+    return len(cells) > 0 and (~is_value(cells)).sum() <= len(cells) // 9
+
+
+def _only_binary(grid: Grid) -> bool:
+    return bool(is_binary(_corner(grid).flat()[0]).all())
+
+
+def _with_header(grid: Grid, top: int, header: bool | None) -> Matrix | None:
+    head, below = [tidy(cell) for cell in grid.row(0)], grid[1:]
+    if not len(below) or not head:
+        return None
+    rows, values = [tidy(cell) for cell in below.column(0).to_pylist()], below.without_columns(1)
+    numeric_head = bool(is_value(texts(head)).all() and is_number(texts(head[:1])).all())
+    # R and space-separated files leave out the corner cell.
+    no_corner = bool(head[0]) and len(head) < np.median(below.used)
+    columns = head if no_corner or (head[0] and set(head) == set(rows)) else head[1:]
+    fits = len(columns) < np.median(below.widths)
+    if fits and columns and all(columns) and _holds_values(values):
+        shared, square = len(set(rows) & set(columns)), len(rows) == len(columns)
+        alike = 2 * shared > min(len(rows), len(columns)) and len(columns) > 1
+        if numeric_head and not no_corner and not header:
+            if square and rows == columns and len(set(rows)) == len(rows) > 1:
+                named = _only_binary(values) or _counts_up(rows)
+                if named and len(rows) > 3:
+                    return Matrix(values, rows, columns, top)
+        elif alike or (square and not head[0] and len(rows) > 2):
+            return Matrix(values, rows, columns, top)
+        elif square and _same_by_position(rows, columns):
+            return Matrix(values, rows, columns, top, sure=len(rows) > 2)
+    if len(head) == len(below) > 1 and all(head) and _holds_values(below):
+        if header or not is_value(texts(head)).all():
+            return Matrix(below, None, head, top, not _passes_as_list(below))
+        if _counts_up(head) and (len(head) > 3 or (len(head) == 3 and _only_binary(below))):
+            return Matrix(below, None, head, top, len(head) > 3 and not _passes_as_list(below))
+    return None
+
+
+def _without_header(grid: Grid, top: int) -> Matrix | None:
+    size, width = len(grid), int(grid.used.max())
+    if width <= size <= np.median(grid.widths) and size > 1 and _holds_values(grid):
+        return Matrix(grid, None, None, top, not _passes_as_list(grid))
+    values, names = grid.without_columns(1), grid.column(0)
+    if size == width - 1 > 2 and not is_number(names).any() and _holds_values(values):
+        return Matrix(values, [tidy(name) for name in names.to_pylist()], None, top)
+    return None
+
+
+def _counts_up(names: list[str]) -> bool:
+    return any(names == [str(k + start) for k in range(len(names))] for start in (0, 1))
+
+
+def _passes_as_list(body: Grid) -> bool:
+    """Whether a square of numbers could be a few ties with a weight and a time."""
+    if len(body) > 4:
+        return False
+    ends = body.column(0).to_pylist() + body.column(1).to_pylist()
+    if not all(end.isdecimal() for end in ends):
+        return False
+    if len(body) < 4:
+        return True
+    diagonal = {body.column(k)[k].as_py() for k in range(4)}
+    return not (_only_binary(body) or diagonal <= {"0", "0.0", "", "NA"})
+
+
+def _same_by_position(rows: list[str], columns: list[str]) -> bool:
+    """R renames columns (X1, Ann.Lee), and calls them V1, V2 when they have no names."""
+    numbered = [re.sub("^[VX]", "", column) for column in columns]
+    return _counts_up(numbered) or all(
+        plain(column) in (plain(row), "x" + plain(row))
+        for row, column in zip(rows, columns, strict=True)
+    )
+
+
+def refuse_broken_matrix(grid: Grid) -> None:
+    """Stop at a block of values that is no list of ties, yet is not square either."""
+    body = grid[1:] if len(grid) > 2 else grid
+    width, values = int(np.median(body.used)), body.without_columns(1)
+    if width < 3 or not _holds_values(values):
+        return
+    seconds = body.column(1)
+    if not (is_binary(seconds).all() and len(body) > 3 and _only_binary(values)) and (
+        width < 7 or is_filled(seconds).sum() == len(seconds.unique())
+    ):
+        return
+    if width == 3 and not is_binary(body.column(0)).all():
+        return
+    body.refuse(body.widths != np.median(body.widths), "is not as long as the matrix's other rows.")
+    raise InputError(
+        f"it looks like a matrix, but its {count(len(grid), 'row')} and {width:,} columns make "
+        "no square, and no labels match rows to columns. A network needs the same agents on both "
+        f"sides. If it is a list of ties, say {option('layout', 'edges')}."
+    )
+
+
+def read_matrix(matrix: Matrix, reading: Reading) -> Ties:
+    body, report = matrix.body, reading.report
+    width = len(matrix.columns) if matrix.columns else len(body)
+    wrong_length = f"does not hold {count(width, 'value')}, one for each column of the matrix."
+    body.refuse((body.used > width) | ((body.widths < width) & (body.widths > 0)), wrong_length)
+    if body.separator == SPACE:
+        body.refuse(body.widths == 0, wrong_length)
+    nodes, row_nodes, column_nodes = _match_labels(matrix, reading)
+    listeners, speakers, weights = matrix_entries(body, reading)
+    report.format = "adjacency matrix" + (" with labels" if matrix.rows or matrix.columns else "")
+    report.direction = "each row listens to the columns that it marks"
+    return Ties(nodes, row_nodes[listeners], column_nodes[speakers], body.lines[listeners], weights)
+
+
+def matrix_entries(body: Grid, reading: Reading) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Row, column and value of each cell that is neither zero nor empty."""
+    written = is_filled(body.cells) & mask(pc.not_equal(body.cells, "0"))
+    positions = np.flatnonzero(written)
+    rows = np.searchsorted(body.starts, positions, side="right") - 1
+    inside = (rows >= 0) & (positions < (body.starts + body.widths)[rows])
+    positions, rows = positions[inside], rows[inside]
+    values = read_numbers(
+        body.cells.take(positions),
+        lambda index: body.lines[rows[index]],
+        reading.options.decimal,
+        body.separator,
+    )
+    kept = values != 0
+    return rows[kept], (positions - body.starts[rows])[kept], values[kept]
+
+
+def _match_labels(
+    matrix: Matrix, reading: Reading
+) -> tuple[tuple[Hashable, ...], np.ndarray, np.ndarray]:
+    rows, columns, size = matrix.rows, matrix.columns, len(matrix.body)
+    if not rows and not columns:
+        return tuple(range(size)), np.arange(size), np.arange(size)
+    rows, columns = rows or columns or [], columns or rows or []
+    if matrix.rows:
+        matrix.body.refuse(np.array([not name for name in rows]), "has no label.")
+    for side, names in (("row", rows), ("column", columns)):
+        if repeated := [name for name, uses in Counter(names).items() if uses > 1]:
+            raise InputError(f"more than one {side} of the matrix is called {some(repeated)}.")
+        if is_total(names[-1]):
+            raise InputError(f"the last {side}, {names[-1]!r}, is no agent. Delete it.")
+    in_rows, in_columns = set(rows), set(columns)
+    only_rows = [name for name in rows if name not in in_columns]
+    only_columns = [name for name in columns if name not in in_rows]
+    if only_rows and only_columns:
+        if len(rows) != len(columns) or not _same_by_position(rows, columns):
+            raise InputError(
+                f"the matrix has rows without a column ({some(only_rows)}) and columns without a "
+                f"row ({some(only_columns)}). Give each agent the same label on both sides."
+            )
+        reading.report.notes.append("Matched columns to rows by position; their labels differ.")
+        columns, only_columns = rows, []
+    elif only_rows or only_columns:
+        lacking = "row, and so listen to nobody" if only_columns else "column"
+        reading.report.cautions.append(
+            f"Some agents have no {lacking}: {some(only_rows or only_columns)}."
+        )
+    names = rows + only_columns
+    position = {name: index for index, name in enumerate(names)}
+    return as_labels(names), np.arange(size), np.array([position[name] for name in columns])

@@ -1,0 +1,24 @@
+"""What Pajek and Matrix Market share: nodes are numbers within a declared range."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...agents import InputError
+from .grid import Indices, Texts, mask
+from .report import quote
+
+
+def node_indices(cells: Texts, lines: Indices, size: int, first: int = 1) -> Indices:
+    """Positions from 0 of the nodes that `cells` number from `first`."""
+    good = mask(pc.ascii_is_decimal(cells)) & (pc.binary_length(cells).to_numpy() < 19)
+    if good.all():
+        indices = pc.cast(cells, pa.int64()).to_numpy() - first
+        good = (indices >= 0) & (indices < size)
+        if good.all():
+            return np.asarray(indices)
+    bad = int(good.argmin())
+    raise InputError(
+        f"line {lines[bad]}: {quote(cells[bad].as_py())} is not a node's number, "
+        f"from {first} to {size + first - 1:,}."
+    )

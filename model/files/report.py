@@ -1,0 +1,61 @@
+"""The account of what was read from a network file."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+
+class NetworkFileWarning(UserWarning):
+    """A network file was read in a way that its author may not have meant."""
+
+
+@dataclass
+class Report:
+    """`notes` say what was merged, ignored or changed; `cautions` what deserves a second look."""
+
+    name: str
+    format: str = ""
+    n_nodes: int = 0
+    n_edges: int = 0
+    n_self_loops: int = 0
+    n_isolated: int = 0
+    symmetric: bool = False
+    direction: str = ""
+    weights: str = ""
+    notes: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        edges = count(self.n_edges, "edge")
+        if self.symmetric and self.n_edges > self.n_self_loops:
+            edges += f" ({count((self.n_edges - self.n_self_loops) // 2, 'mutual tie')})"
+        sizes = [count(self.n_nodes, "node"), edges]
+        if self.n_self_loops:
+            sizes.append(f"of which {count(self.n_self_loops, 'self-loop')}")
+        if self.n_isolated:
+            sizes.append(count(self.n_isolated, "isolated node"))
+        return "\n".join(
+            [
+                f"{self.name}: {self.format}",
+                f"  Size: {', '.join(sizes)}",
+                f"  Direction: {self.direction}",
+                f"  Weights: {self.weights}",
+                *(f"  Note: {note}" for note in self.notes),
+                *(f"  Caution: {caution}" for caution in self.cautions),
+            ]
+        )
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quote(text: object) -> str:
+    """A piece of a file, short and printable enough for a message."""
+    text = str(text)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def some(items: Iterable[object], most: int = 5) -> str:
+    first = [quote(item) for item in islice(items, most + 1)]
+    return ", ".join(first[:most]) + (" and more" if len(first) > most else "")

@@ -1,0 +1,63 @@
+"""The visible sheets of an Excel or OpenDocument workbook, as text."""
+
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from ...agents import InputError, suggest
+from .options import Caps
+from .report import quote, some
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def read_sheets(data: bytes, sheet: str | None, caps: Caps) -> dict[str, str]:
+    """Tab-separated text for the sheet asked for, or for every sheet that holds something."""
+    size = _unpacked_size(data) if data.startswith(_ZIP) else len(data)
+    caps.check_bytes(size)
+    program = Path(__file__).with_name("sheets_as_text.py")
+    max_memory, max_text = 2**29 + 40 * size, min(caps.max_bytes, 2**26 + 4 * size)
+    try:
+        done = subprocess.run(
+            [sys.executable, "-P", str(program), str(max_memory), str(max_text)],
+            input=data,
+            capture_output=True,
+            timeout=20 + size / 1e6,
+            check=True,
+        )
+    except subprocess.SubprocessError as error:
+        said = (getattr(error, "stderr", None) or b"").decode(errors="replace").strip()
+        if "Error: " in said and "MemoryError" not in said:
+            reason = quote(said.rpartition("Error: ")[2])
+            raise InputError(f"the workbook is damaged or locked ({reason}).") from None
+        raise InputError(
+            "the workbook's cells span too large an area. Delete stray cells far from the "
+            "table, or save the sheet as CSV."
+        ) from None
+    sheets: dict[str, str] = json.loads(done.stdout)
+    if not sheets:
+        raise InputError("the workbook is empty.")
+    if sheet is None:
+        return sheets
+    for name, text in sheets.items():
+        if name.casefold() == sheet.casefold():
+            return {name: text}
+    raise InputError(f"it has no sheet {sheet!r}, only {some(sheets)}.{suggest(sheet, sheets)}")
+
+
+def _unpacked_size(data: bytes) -> int:
+    try:
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise InputError("the workbook or archive is damaged or cut short.") from None
+    names = [member.filename for member in members]
+    if not any(name.startswith("xl/") or name == "content.xml" for name in names):
+        raise InputError(f"it is a zip archive of {some(names)}. Unpack it and give one file.")
+    return sum(member.file_size for member in members)

@@ -1,0 +1,168 @@
+"""GraphML and GEXF, streamed through Expat so that memory holds the ties and not the tree."""
+
+import re
+from xml.parsers import expat
+
+from ...agents import InputError
+from .records import Records
+from .report import quote
+from .ties import Reading, Ties
+
+type Attributes = dict[str, str]
+
+
+class _Format:
+    """Receives the elements of one kind of file."""
+
+    name: str
+
+    def __init__(self, reading: Reading) -> None:
+        self.records = Records(reading)
+        self.titles: dict[str, str] = {}  # of attributes, by id
+        self.declaring = ""  # the attribute of edges whose default may follow
+        self.undirected = False
+        self.n_graphs = 0
+
+    def start(self, tag: str, attributes: Attributes, line: int) -> None:
+        raise NotImplementedError
+
+    def end(self, tag: str, text: str) -> None:
+        if tag == "default" and self.declaring and text.strip():
+            self.records.set_default(self.declaring, text)
+
+    def ties(self) -> Ties:
+        return self.records.ties()
+
+
+class _GraphML(_Format):
+    name = "GraphML"
+
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(reading)
+        self.owners: list[tuple[str, str]] = []  # the open graphs, nodes and edges
+        self.key = ""
+
+    def start(self, tag: str, attributes: Attributes, line: int) -> None:
+        get = attributes.get
+        if tag == "edge":
+            directed = get("directed")
+            undirected = self.undirected if directed is None else directed.lower() in ("false", "0")
+            self.records.add_edge(get("source"), get("target"), line, undirected)
+            self.owners.append((tag, ""))
+        elif tag == "data":
+            self.key = self.titles.get(get("key", ""), get("key", ""))
+        elif tag == "node":
+            self.records.add_node(get("id"), line)
+            self.owners.append((tag, attributes["id"]))
+        elif tag == "key":
+            title = self.titles[get("id", "")] = get("attr.name") or get("id", "")
+            self.declaring = title if get("for", "all") in ("edge", "all") else ""
+        elif tag == "graph":
+            if not self.owners:
+                self.n_graphs += 1
+                self.undirected = get("edgedefault", "").lower() == "undirected"
+            self.owners.append((tag, ""))
+        elif tag == "hyperedge":
+            raise InputError(f"line {line}: a hyperedge joins more than two nodes.")
+
+    def end(self, tag: str, text: str) -> None:
+        if tag in ("edge", "node", "graph"):
+            self.owners.pop()
+        elif tag in ("data", "NodeLabel") and self.owners and text.strip():
+            kind, node = self.owners[-1]
+            if kind == "edge":
+                self.records.set_attribute(self.key, text)
+            elif kind == "node" and (tag == "NodeLabel" or self.key.lower() in ("label", "name")):
+                self.records.labels[node] = self.records.labels[node] or text
+        else:
+            super().end(tag, text)
+
+    def ties(self) -> Ties:
+        # yEd and igraph number their nodes n0, n1; networkx puts the real name in the id.
+        numbered = all(re.fullmatch(r"[n\d:]+", node) for node in self.records.position)
+        return self.records.ties(use_labels=numbered)
+
+
+class _Gexf(_Format):
+    name = "GEXF"
+    in_edge = of_edges = False
+
+    def start(self, tag: str, attributes: Attributes, line: int) -> None:
+        get = attributes.get
+        if tag == "edge":
+            kind = get("type")
+            undirected = self.undirected if kind is None else kind.lower() != "directed"
+            self.records.add_edge(get("source"), get("target"), line, undirected)
+            self.in_edge = True
+            if "weight" in attributes:
+                self.records.set_attribute("weight", attributes["weight"])
+        elif tag == "node":
+            self.records.add_node(get("id"), line, get("label", ""))
+            self.in_edge = False
+        elif tag == "attvalue" and self.in_edge:
+            key = get("for") or get("id", "")
+            self.records.set_attribute(self.titles.get(key, key), get("value", ""))
+        elif tag == "attributes":
+            self.of_edges, self.declaring = get("class") == "edge", ""
+        elif tag == "attribute" and self.of_edges:
+            self.declaring = self.titles[get("id", "")] = get("title") or get("id", "")
+        elif tag == "graph":
+            self.n_graphs += 1
+            self.undirected = get("defaultedgetype", "undirected").lower() != "directed"
+            if get("mode") == "dynamic":
+                self.records.reading.report.cautions.append(
+                    "The network changes over time. Every tie that ever exists was read, with "
+                    "its last weight."
+                )
+
+
+def read_xml(data: bytes, reading: Reading) -> Ties:
+    parser = expat.ParserCreate(reading.options.encoding)
+    parser.buffer_text = True
+    pieces: list[str] = []
+    texts: list[str | None] = [""]  # of the open elements
+    reader: _Format
+
+    def start_root(tag: str, attributes: Attributes) -> None:
+        nonlocal reader
+        formats = {"graphml": _GraphML, "gexf": _Gexf}
+        if (root := tag.rpartition(":")[2].lower()) not in formats:
+            raise InputError(f"it is XML that starts with {quote(tag)}, not GraphML or GEXF.")
+        reader = formats[root](reading)
+        parser.StartElementHandler = start
+
+    def start(tag: str, attributes: Attributes) -> None:
+        if ":" in tag:
+            tag = tag.rpartition(":")[2]
+        # An element's text is what precedes its first child, as in yEd's labels.
+        if texts[-1] is None:
+            texts[-1] = "".join(pieces)
+        texts.append(None)
+        pieces.clear()
+        reader.start(tag, attributes, parser.CurrentLineNumber)
+
+    def end(tag: str) -> None:
+        if ":" in tag:
+            tag = tag.rpartition(":")[2]
+        text = texts.pop()
+        reader.end(tag, "".join(pieces) if text is None else text)
+        pieces.clear()
+
+    def doctype(name: str, system: str | None, public: str | None, has_subset: int) -> None:
+        if has_subset:
+            raise InputError("it defines XML entities, which are not read. Remove the DOCTYPE.")
+
+    parser.StartElementHandler = start_root
+    parser.EndElementHandler = end
+    parser.CharacterDataHandler = pieces.append
+    parser.StartDoctypeDeclHandler = doctype
+    try:
+        parser.Parse(data.lstrip(), True)
+    except InputError:
+        raise
+    except (expat.ExpatError, ValueError, LookupError) as error:
+        raise InputError(f"it is not well-formed XML ({error}).") from None
+    if reader.n_graphs > 1:
+        raise InputError("it holds more than one graph. Keep one in each file.")
+    reading.report.format = reader.name
+    return reader.ties()
