@@ -4,7 +4,7 @@ from .agent import LearningAgent
 from .errors import InputError, suggest
 from .likelihoods import Gaussian
 from .minds import Minds
-from .neighbours import sum_neighbours, ties
+from .neighbours import ties, weighted_average
 from .numerics import compiled
 from .rule import Rule
 from .rules import RULES
@@ -18,6 +18,6 @@ __all__ = [
     "Rule",
     "compiled",
     "suggest",
-    "sum_neighbours",
     "ties",
+    "weighted_average",
 ]

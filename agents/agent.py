@@ -118,7 +118,11 @@ class LearningAgent(mesa.Agent[Any]):
             raise InputError(f"{argument} can be set only inside her own update_belief.")
         values = as_floats(weights, argument)
         listed = values.tolist()
-        if values.shape != (self._minds.n_states,) or min(listed) < 0 or not 0 < sum(listed) < 1e308:
+        if (
+            values.shape != (self._minds.n_states,)
+            or min(listed) < 0
+            or not 0 < sum(listed) < 1e308
+        ):
             raise InputError(
                 f"{argument} needs a finite weight of 0 or more for each state, not {listed}."
             )

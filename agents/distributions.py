@@ -33,8 +33,7 @@ def check_distributions(rows: Floats, describe: Callable[..., str]) -> Floats:
     if gaps.max() > SUM_TOLERANCE:
         where = tuple(np.argwhere(gaps > SUM_TOLERANCE)[0].tolist())
         raise InputError(
-            f"{describe(*where)}: the probabilities sum to {totals[where]:.9g}. "
-            "Make them sum to 1."
+            f"{describe(*where)}: the probabilities sum to {totals[where]:.9g}. Make them sum to 1."
         )
     # Rows that are right to rounding keep their bits, so checking twice changes nothing.
     inexact = gaps > 1e-13

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .distributions import as_floats, check_distributions
 from .errors import InputError, number
@@ -92,13 +91,16 @@ class Likelihoods:
         return by_block[starts.searchsorted(self.first)]
 
     @classmethod
-    def from_array(cls, tables: ArrayLike, nodes: Sequence[Hashable]) -> Self:
+    def from_array(cls, tables: Floats, nodes: Sequence[Hashable]) -> Self:
         """From an (agents, states, signals) array."""
-        checked = _checked_tables(as_floats(tables, "likelihoods"), nodes)
-        n_agents, n_states, n_signals = checked.shape
+        n_agents, n_states, n_signals = tables.shape
+        # Agents with the same table share it, so that a large society's tables stay in cache.
+        as_bytes = tables.reshape(n_agents, -1).view(f"V{tables[0].nbytes}").ravel()
+        _, owners, kind = np.unique(as_bytes, return_index=True, return_inverse=True)
+        checked = _checked_tables(tables[owners], [nodes[i] for i in owners.tolist()])
         return cls(
             table=np.ascontiguousarray(checked.transpose(0, 2, 1)).reshape(-1, n_states),
-            first=np.arange(n_agents) * n_signals,
+            first=kind * n_signals,
             size=np.full(n_agents, n_signals),
             spread=np.zeros(n_agents),
         )

@@ -44,7 +44,7 @@ class Minds(NamedTuple):
     log_private: Floats  # relative to its maximum
 
     score: Floats  # the log-belief being formed, up to a constant
-    odds: Floats  # exp(score)
+    odds: Floats  # exp(score) once settled; until then, a rule may work in her row
     scratch: Floats  # by agent: numbers gathered so that their logs are taken together
 
     belief: Floats

@@ -1,7 +1,5 @@
 """What a rule needs to look at an agent's neighbours."""
 
-import numpy as np
-
 from .minds import Floats, Minds
 from .numerics import compiled
 
@@ -13,21 +11,18 @@ def ties(minds: Minds, i: int) -> range:
 
 
 @compiled
-def sum_neighbours(minds: Minds, i: int, values: Floats, into: Floats) -> None:
-    """into[i] = sum over j != i of a_ij values[j]"""
-    last = minds.n_states - 1
+def weighted_average(minds: Minds, i: int, own: Floats, others: Floats, into: Floats) -> None:
+    """into[i] = a_ii own[i] + sum over j != i of a_ij others[j]"""
+    last, confidence = minds.n_states - 1, minds.self_confidence[i]
     # Four states at a time keeps the sums in registers, which halves the cost.
-    for state in range(0, minds.n_states, 4):
-        a = b = c = d = 0.0
-        tie, end = np.uint64(minds.first_tie[i]), np.uint64(minds.first_tie[i + 1])
-        while tie < end:
+    for p in range(0, minds.n_states, 4):
+        q, r, s = min(p + 1, last), min(p + 2, last), min(p + 3, last)
+        sum_p, sum_q = confidence * own[i, p], confidence * own[i, q]
+        sum_r, sum_s = confidence * own[i, r], confidence * own[i, s]
+        for tie in ties(minds, i):
             trust, j = minds.trust[tie], minds.neighbour[tie]
-            a += trust * values[j, state]
-            b += trust * values[j, min(state + 1, last)]
-            c += trust * values[j, min(state + 2, last)]
-            d += trust * values[j, min(state + 3, last)]
-            tie += np.uint64(1)
-        into[i, min(state + 3, last)] = d
-        into[i, min(state + 2, last)] = c
-        into[i, min(state + 1, last)] = b
-        into[i, state] = a
+            sum_p += trust * others[j, p]
+            sum_q += trust * others[j, q]
+            sum_r += trust * others[j, r]
+            sum_s += trust * others[j, s]
+        into[i, s], into[i, r], into[i, q], into[i, p] = sum_s, sum_r, sum_q, sum_p

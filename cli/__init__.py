@@ -1,0 +1,1 @@
+"""The `belief-samples` command: a module for each subcommand, light to import."""

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, Any
 
-
 from .diagnosis import AssumptionWarning
 from .generators import NETWORKS
 from .network import Network

@@ -170,7 +170,9 @@ def _log_priors(priors: object, index: NodeIndex, n_states: int) -> Floats:
             argument = f"priors of node {index.nodes[i]!r}"
             row = as_floats(prior, argument)
             if row.shape != (n_states,):
-                raise InputError(f"{argument} must be {n_states} probabilities, one for each state.")
+                raise InputError(
+                    f"{argument} must be {n_states} probabilities, one for each state."
+                )
             rows[i] = row
         check_distributions(rows, lambda i: f"priors of node {index.nodes[i]!r}")
     return np.log(rows)

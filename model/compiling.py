@@ -11,6 +11,7 @@ from typing import Any
 import numba
 from numba.core import event, types
 from numba.experimental import structref
+from numba.extending import intrinsic
 
 from .. import agents
 from ..agents import Minds
@@ -24,6 +25,14 @@ MOST_UNROLLED = 12
 def fixed_states(n_states: int) -> int:
     """The number of states to compile for, or 0 for code that takes any number."""
     return n_states if n_states <= MOST_UNROLLED else 0
+
+
+@intrinsic(prefer_literal=True)
+def with_fixed_states(typing_context: Any, minds: Any, n_states: Any) -> Any:
+    """The same minds, with `n_states` in their type: a constant in each function they reach."""
+    fixed = types.NamedTuple((n_states, *minds.types[1:]), Minds)
+    signature = (fixed if n_states.literal_value else minds)(minds, n_states)
+    return signature, lambda context, builder, signature, arguments: arguments[0]
 
 
 @functools.cache

@@ -44,7 +44,9 @@ class Diagnosis:
         for state in self._wrong_states:
             sources = (self.experts[:, state] & free) | (society.stubborn == society.true_state)
             distance[:, state] = (
-                csgraph.dijkstra(heard_by, indices=sources.nonzero()[0], unweighted=True, min_only=True)
+                csgraph.dijkstra(
+                    heard_by, indices=sources.nonzero()[0], unweighted=True, min_only=True
+                )
                 if sources.any()
                 else np.inf
             )

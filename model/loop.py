@@ -20,7 +20,7 @@ from ..agents.stages import (
     settle,
     span,
 )
-from .compiling import Box, entry_point
+from .compiling import Box, entry_point, with_fixed_states
 
 type Loop = Callable[[Box, Integers, int, int, int, int], None]
 
@@ -55,7 +55,7 @@ def compile_loop(rule: Rule, n_states: int) -> Loop:
         boxed: Minds, clock: Integers, rounds: int, stages: int, start: int, stop: int
     ) -> None:
         for rounds_left in range(rounds, 0, -1):
-            minds = Minds(n_states or boxed.n_states, clock[0] + 1, *boxed[2:])
+            minds = with_fixed_states(Minds(boxed.n_states, clock[0] + 1, *boxed[2:]), n_states)
             report = rounds_left == 1 or not lean
             if stages & OBSERVE:
                 observe(minds, start, stop, report)

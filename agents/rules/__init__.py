@@ -2,7 +2,16 @@
 
 from ..errors import InputError, suggest
 from ..rule import Rule
-from . import adaptive, belief_samples, degroot, isolated, linear, log_linear, minimum, sampled_linear
+from . import (
+    adaptive,
+    belief_samples,
+    degroot,
+    isolated,
+    linear,
+    log_linear,
+    minimum,
+    sampled_linear,
+)
 
 _BUILT_IN: tuple[Rule, ...] = tuple(
     module.RULE

@@ -6,14 +6,12 @@ The denominator of eq. 1 is the same for every state, and cancels.
 """
 
 from ..minds import Minds
-from ..neighbours import sum_neighbours
+from ..neighbours import weighted_average
 from ..rule import Rule
 
 
 def update(minds: Minds, i: int) -> None:
-    sum_neighbours(minds, i, minds.log_counts, minds.score)
-    for state in range(minds.n_states):
-        minds.score[i, state] += minds.self_confidence[i] * minds.log_private[i, state]
+    weighted_average(minds, i, minds.log_private, minds.log_counts, minds.score)
 
 
 RULE = Rule("belief-samples", update, lean=True)

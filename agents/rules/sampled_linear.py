@@ -5,11 +5,13 @@
 In round 1 nobody has declared yet, so each neighbour's prior stands in for her sample.
 """
 
+import math
+
 from ..minds import Minds
 from ..neighbours import ties
 from ..numerics import log
 from ..rule import Rule
-from .averaging import average_with_neighbours, bayes_on_own_belief, own_share
+from .averaging import SMALLEST_SAFE, average_with_neighbours, bayes_on_own_belief
 
 
 def update(minds: Minds, i: int) -> None:
@@ -17,15 +19,15 @@ def update(minds: Minds, i: int) -> None:
     if minds.round == 1:
         average_with_neighbours(minds, i)
         return
-    log_self_confidence = log(minds.self_confidence[i])
     for state in range(minds.n_states):
-        heard = 0.0
-        for tie in ties(minds, i):
-            heard += minds.trust[tie] * (minds.action[minds.neighbour[tie]] == state)
-        if heard > 0:
-            minds.score[i, state] = log(own_share(minds, i, state) + heard)
+        minds.odds[i, state] *= minds.self_confidence[i]
+    for tie in ties(minds, i):
+        minds.odds[i, minds.action[minds.neighbour[tie]]] += minds.trust[tie]
+    for state in range(minds.n_states):
+        if minds.odds[i, state] > SMALLEST_SAFE:
+            minds.score[i, state] = log(minds.odds[i, state])
         else:
-            minds.score[i, state] += log_self_confidence
+            minds.score[i, state] += math.log(minds.self_confidence[i])
 
 
 RULE = Rule("sampled-linear", update)

@@ -1,0 +1,141 @@
+"""The options that describe a society, shared by the commands that take one."""
+
+import argparse
+import re
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ..model import SocialLearningModel
+
+# Written out because importing them would slow --help. A test keeps them true.
+NETWORKS = (
+    "ring, line, star, complete, grid, random, small-world, scale-free, two-communities, karate, "
+    "florentine"
+)
+RULES = "belief-samples, linear, sampled-linear, log-linear, adaptive, min, degroot, isolated"
+
+MODEL_OPTIONS = (
+    "n_agents",
+    "rule",
+    "self_confidence",
+    "true_state",
+    "n_experts",
+    "accuracy",
+    "delta",
+    "rng",
+)
+READER_OPTIONS = ("reverse", "mutual", "largest_component")
+
+
+def count(text: str) -> int:
+    """A whole number as people type it: 1000, 1,000, 1e3 or 10^3."""
+    typed = text.replace("10^", "1e", text.startswith("10^"))
+    if re.fullmatch(r"\d{1,3}(,\d{3})+", typed):
+        typed = typed.replace(",", "")
+    try:
+        value = Decimal(typed)
+        if value.adjusted() < 40 and value == value.to_integral_value():
+            return int(value)
+    except (InvalidOperation, OverflowError):
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a whole number such as 5000 or 1e12")
+
+
+def add_society_arguments(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument(
+        "file", nargs="?", metavar="FILE", help="a scenario (.toml) or a network file"
+    )
+    source.add_argument(
+        "--network", metavar="NAME", help=f"a file, or one of: {NETWORKS} (default: karate)"
+    )
+    add = parser.add_argument_group("the society", "These override a scenario.").add_argument
+    add(
+        "--agents",
+        "--n-agents",
+        dest="n_agents",
+        type=count,
+        metavar="N",
+        help="size of a generated network (default: 30)",
+    )
+    add("--rule", help=f"one of: {RULES} (default: belief-samples)")
+    add("--self-confidence", type=float, metavar="A", help="a_ii, in (0, 1] (default: 0.1)")
+    add(
+        "--states",
+        "--n-states",
+        metavar="N|NAMES",
+        help="how many, or names such as rain,sun (default: 3)",
+    )
+    add("--true-state", metavar="STATE", help="a name or a position (default: 0)")
+    add(
+        "--experts",
+        dest="n_experts",
+        type=count,
+        metavar="N",
+        help="how many to place (default: a tenth of the agents)",
+    )
+    add("--accuracy", type=float, metavar="P", help="of an expert's signal (default: 0.7)")
+    add("--stubborn", action="append", metavar="NODE=STATE", help="may be given several times")
+    add("--delta", type=float, help="step size of the adaptive rule (default: 0.1)")
+    add("--seed", dest="rng", type=count, metavar="N", help="(default: a new one, which is shown)")
+    add = parser.add_argument_group("reading a network file").add_argument
+    add("--reverse", action="store_true", help="the second column listens to the first")
+    add("--mutual", action="store_true", help="every tie runs both ways")
+    add(
+        "--largest-component",
+        action="store_true",
+        help="keep only the largest strongly connected part",
+    )
+
+
+def society_arguments(args: argparse.Namespace) -> tuple[dict[str, Any], object]:
+    """The model's arguments, and the reader's report if a network file was read."""
+    from ..agents import InputError
+
+    source = args.file or args.network or "karate"
+    reading = {name: value for name in READER_OPTIONS if (value := getattr(args, name))}
+    arguments: dict[str, Any] = {"network": source}
+    report = None
+    if Path(source).suffix.lower() == ".toml":
+        from ..model.scenario import load_scenario
+
+        arguments = load_scenario(source)
+    elif source not in NETWORKS.split(", ") and (Path(source).exists() or Path(source).suffix):
+        from ..model.files import load_network
+
+        loaded = load_network(source, **reading)
+        arguments, report, reading = {"network": loaded.network}, loaded.report, {}
+    if reading:
+        flag = "--" + next(iter(reading)).replace("_", "-")
+        raise InputError(f"{flag} applies to a network file, and {source} is not one.")
+    return arguments | _overrides(args), report
+
+
+def build_model(args: argparse.Namespace) -> tuple["SocialLearningModel", Any]:
+    from ..model import SocialLearningModel
+
+    arguments, report = society_arguments(args)
+    return SocialLearningModel(**arguments), report
+
+
+def _overrides(args: argparse.Namespace) -> dict[str, Any]:
+    from ..agents import InputError
+
+    given = {name: value for name in MODEL_OPTIONS if (value := getattr(args, name)) is not None}
+    if args.states is not None:
+        given |= {"n_states": None, "states": None}
+        given |= (
+            {"n_states": int(args.states)} if args.states.isdecimal() else {"states": args.states}
+        )
+    if args.stubborn:
+        if not all("=" in pair for pair in args.stubborn):
+            raise InputError("--stubborn takes NODE=STATE, such as --stubborn 33=1.")
+        given["stubborn"] = dict(pair.rsplit("=", 1) for pair in args.stubborn)
+    return given
+
+
+def describes_society(args: argparse.Namespace) -> bool:
+    reading = any(getattr(args, name) for name in READER_OPTIONS)
+    return bool(args.file or args.network or reading or _overrides(args))
