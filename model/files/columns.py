@@ -38,14 +38,14 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", bare.casefold())
 
 
-def _named(pattern: str, names: list[str]) -> list[int]:
+def named_columns(pattern: str, names: list[str]) -> list[int]:
     return [index for index, name in enumerate(names) if re.fullmatch(pattern, plain(name))]
 
 
 def end_columns(names: list[str]) -> tuple[int, int] | None:
     """The columns of listeners and speakers, if the names say which they are."""
     for listener, speaker in _ENDS:
-        listeners, speakers = _named(listener, names), _named(speaker, names)
+        listeners, speakers = named_columns(listener, names), named_columns(speaker, names)
         if listeners and speakers:
             return listeners[0], speakers[0]
     return None
@@ -53,21 +53,21 @@ def end_columns(names: list[str]) -> tuple[int, int] | None:
 
 def nomination_columns(names: list[str]) -> list[int]:
     """Columns such as friend1, friend2 and friend3."""
-    found = _named(f"({_NAMED})(id|name)?({_ORDINAL})|({_ORDINAL})({_NAMED})", names)
+    found = named_columns(f"({_NAMED})(id|name)?({_ORDINAL})|({_ORDINAL})({_NAMED})", names)
     return found if len(found) > 1 and len(found) < len(names) else []
 
 
 def weight_columns(names: list[str]) -> list[int]:
-    return _named("weights?", names) or _named(_WEIGHT, names)
+    return named_columns("weights?", names) or named_columns(_WEIGHT, names)
 
 
 def direction_columns(names: list[str]) -> list[int]:
-    return _named("(edge)?type|direction|directed", names)
+    return named_columns("(edge)?type|direction|directed", names)
 
 
 def bookkeeping_columns(names: list[str]) -> list[int]:
     """Row numbers, times and the like, which hold neither agents nor weights."""
-    return _named(_NOT_AN_END, names)
+    return named_columns(_NOT_AN_END, names)
 
 
 def is_total(name: str) -> bool:

@@ -11,6 +11,10 @@ from ...agents import InputError
 from .options import Caps, option
 
 _BLOCK = 1 << 20
+_REMEDY = (
+    f"Save the file as UTF-8, or name its encoding, such as {option('encoding', 'cp1252')} for "
+    "Excel on Western Windows."
+)
 
 
 def read_bytes(path: Path, caps: Caps) -> bytes:
@@ -38,7 +42,7 @@ def read_bytes(path: Path, caps: Caps) -> bytes:
         raise InputError(f"the compressed file is damaged or cut short ({error}).") from None
 
 
-def decode(data: bytes, encoding: str | None, errors: str = "strict") -> str:
+def decode(data: bytes, encoding: str | None, errors: str = "strict", remedy: str = _REMEDY) -> str:
     """Text with \\n line ends. A byte-order mark overrides the encoding."""
     try:
         text: str = webencodings.decode(data, encoding or "utf-8", errors)[0]
@@ -46,10 +50,7 @@ def decode(data: bytes, encoding: str | None, errors: str = "strict") -> str:
         raise InputError(f"{encoding!r} is not an encoding. Try cp1252 or utf-16.") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"line {line} is not {encoding or 'UTF-8'} text. Save the file as UTF-8, or name its "
-            f"encoding, such as {option('encoding', 'cp1252')} for Excel on Western Windows."
-        ) from None
+        raise InputError(f"line {line} is not {encoding or 'UTF-8'} text. {remedy}") from None
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text
