@@ -1,0 +1,253 @@
+"""A society in plain words."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..agents.minds import Flags, Floats
+from ..model import SocialLearningModel
+from ..model.diagnosis import diagnose
+from ..model.labels import some_of
+from ..model.limits import MAX_ROUND
+from .forecasting import RATES, why_no_forecast
+from .guarantee import guaranteed_exponents
+from .identifiability import wrong_states
+from .new_expert import NewExpert, best_new_expert
+from .phrases import counted, from_log, round_from_log10
+from .power_laws import Exponents, exponents
+from .rates import adaptive_log_ratios, expert_rates
+from .reach import Parts
+from .waiting import TARGET, log10_rounds_to_learn
+from .walks import positive_exp
+
+
+@dataclass(frozen=True)
+class Slowest:
+    """The learner with the smallest exponent, and the wrong state that she clings to."""
+
+    index: int
+    node: Hashable
+    state: str
+    log_exponent: float
+
+    @property
+    def exponent(self) -> float:
+        return float(positive_exp(np.array(self.log_exponent)))
+
+
+class Explanation:
+    """What theory says of a model as it stood when asked. Each answer is worked out on first use.
+
+    `cannot_learn`, `ends_wrong` and `slowest` are cheap. The rest can take seconds in a society
+    of 100,000.
+    """
+
+    def __init__(self, model: SocialLearningModel) -> None:
+        self._society, self._diagnosis = model.society, diagnose(model.society)
+        self._rule, self._delta = model.rule.name, model.delta
+        self._no_forecast = why_no_forecast(model)
+        self._is_papers = self._rule == "belief-samples" and not self._no_forecast
+        self._run = model.round, model.counts, model.log_private_beliefs
+        self._free = self._society.stubborn < 0
+
+    def __str__(self) -> str:
+        return "\n".join(self.sentences())
+
+    def sentences(self, brief: bool = False) -> list[str]:
+        """One short paragraph each. `brief` leaves out the wait and the best new expert."""
+        said = [self._on_the_theorem(), *self._on_who_learns(), self._on_speed()]
+        if not brief:
+            said += [self._on_the_wait(), self._on_a_new_expert()]
+        return [sentence for sentence in said if sentence]
+
+    @property
+    def theorem_applies(self) -> bool:
+        return self._is_papers and self._diagnosis.theorem_applies
+
+    @cached_property
+    def cannot_learn(self) -> Flags:
+        """By agent: whether some wrong state is never ruled out. It includes `ends_wrong`."""
+        if self._is_papers and not self._free.all():
+            return ~self._exponents.learns
+        if self._rates is not None:
+            return np.asarray((self._rates == 0).any(axis=1))
+        return self._diagnosis.cannot_learn
+
+    @cached_property
+    def ends_wrong(self) -> Flags:
+        """By agent: whether her belief in the truth is known to go to 0."""
+        held = self._society.stubborn
+        holds_wrong = ~self._free & (held != self._society.true_state)
+        if self._is_papers and holds_wrong.any():
+            return np.asarray((self._exponents.sign < 0).any(axis=1))
+        return np.asarray(holds_wrong)
+
+    @cached_property
+    def slowest(self) -> Slowest | None:
+        """None under another rule, or if nobody learns by listening."""
+        if not self._is_papers:
+            return None
+        return self._slowest_of(self._exponents)
+
+    @cached_property
+    def log10_rounds(self) -> float | None:
+        """log10 of the round by which all who learn reach 99%; None where there is no estimate."""
+        if not self._is_papers or not (self._free & ~self.cannot_learn).any():
+            return None
+        return log10_rounds_to_learn(self._society, self._exponents, *self._run)
+
+    @cached_property
+    def new_expert(self) -> NewExpert | None:
+        """Who, made an expert on every wrong state, would do most for the worst off."""
+        if not self._is_papers:
+            return None
+        return best_new_expert(self._society, self._diagnosis.experts, self._exponents)
+
+    @cached_property
+    def _exponents(self) -> Exponents:
+        return exponents(self._society, self._diagnosis.experts)
+
+    @cached_property
+    def _rates(self) -> Floats | None:
+        """By agent and wrong state, for another rule that has them."""
+        if self._no_forecast or self._rule not in RATES:
+            return None
+        return RATES[self._rule](self._society)[:, wrong_states(self._society)]
+
+    def _slowest_of(self, forecast: Exponents) -> Slowest | None:
+        society = self._society
+        listening = ~self._diagnosis.experts & (forecast.learns & self._free)[:, None]
+        listening[:, society.true_state] = False
+        if not listening.any():
+            return None
+        # Rounded, so that the first of several equals is named on every machine.
+        sizes = np.where(listening, forecast.log_size.round(9), np.inf)
+        i, state = divmod(int(sizes.argmin()), society.n_states)
+        return Slowest(i, society.nodes[i], society.states[state], forecast.log_size.item(i, state))
+
+    def _names(self, who: Flags) -> str:
+        return some_of([self._society.nodes[i] for i in np.flatnonzero(who).tolist()])
+
+    def _on_the_theorem(self) -> str:
+        if self.theorem_applies:
+            return (
+                "The theorem applies: the network is strongly connected and each wrong state has "
+                "an expert, so every agent learns the truth with probability 1."
+            )
+        # The diagnosis ends with who cannot learn, of which there is more to say here.
+        reasons = self._diagnosis.problems[:-1]
+        if not self._free.all():
+            reasons.append(f"The society has {counted((~self._free).sum(), 'stubborn agent')}.")
+        if not self._is_papers:
+            reasons.insert(0, "It is about the stock 'belief-samples' rule alone.")
+        return " ".join(["The theorem does not apply.", *reasons])
+
+    def _on_who_learns(self) -> list[str]:
+        if self.theorem_applies:
+            return []
+        failing, free = self.cannot_learn & self._free, self._free
+        agents = counted(free.sum(), "agent" if free.all() else "other agent")
+        known = self._is_papers or self._rates is not None
+        verb = "are forecast to learn the truth" if known else "can hear of every wrong state"
+        said = [f"Of the {agents}, {(free & ~failing).sum():,} {verb}."]
+        if not failing.any():
+            said = [f"Even so, all {agents} {verb}."] if self._is_papers and free.any() else []
+        misled = self.ends_wrong & free
+        cut_off = failing & ~misled & self._diagnosis.cannot_learn
+        for who, why in [
+            (misled, "will end up sure of a wrong state, misled by the stubborn"),
+            *self._why_cut_off(cut_off),
+            (failing & ~misled & ~cut_off, self._why_undecided()),
+        ]:
+            if who.any():
+                said.append(f"{counted(who.sum(), 'agent')} {why}: {self._names(who)}.")
+        return said
+
+    def _why_cut_off(self, cut_off: Flags) -> list[tuple[Flags, str]]:
+        if self._diagnosis.undetected or not self._free.all() or not cut_off.any():
+            return [(cut_off, "will never learn, with no path to an expert on some wrong state")]
+        parts = Parts.of(self._society.trust)
+        closed, alone = parts.closed[parts.part], parts.size[parts.part] == 1
+        return [
+            (cut_off & closed & alone, "will never learn, for listening to nobody"),
+            (
+                cut_off & closed & ~alone,
+                "will never learn, for listening only within a group that lacks an expert on "
+                "some wrong state",
+            ),
+            (cut_off & ~closed, "will never learn, for listening only to others who are cut off"),
+        ]
+
+    def _why_undecided(self) -> str:
+        if self._is_papers:
+            return "will stay undecided, pulled equally both ways"
+        if self._rule == "isolated":
+            return "will never learn from signals alone"
+        return "will never be sure, since no closed group within earshot has the experts needed"
+
+    def _on_speed(self) -> str:
+        society = self._society
+        if self._no_forecast:
+            return self._no_forecast
+        if self._rule == "adaptive":
+            ratios = adaptive_log_ratios(society, self._delta)[:, wrong_states(society)]
+            return (
+                "Under 'adaptive' nobody becomes certain. The mean log-odds of the truth against "
+                f"a wrong state settle between {ratios.min():.3g} and {ratios.max():.3g}."
+            )
+        if (self.cannot_learn | ~self._free).all():
+            return ""
+        if (slowest := self.slowest) is None:
+            rates = self._rates
+            if rates is None:
+                rates = expert_rates(society)[:, wrong_states(society)]
+            rate = rates[self._free & ~self.cannot_learn].min()
+            return (
+                f"Under {self._rule!r} those who learn do so exponentially: the slowest wrong "
+                f"belief falls as exp(-{rate:.3g} t)."
+            )
+        hops = self._diagnosis.distance[:, society.state_index(slowest.state)]
+        source = "an expert" if self._free.all() else "anyone who is sure"
+        said = (
+            f"The slowest learner is agent {slowest.node!r}, "
+            f"{counted(int(hops[slowest.index]), 'hop')} from {source} on state {slowest.state!r}. "
+            f"We forecast that her belief in it falls as t^-{from_log(slowest.log_exponent)}"
+        )
+        if self.theorem_applies:
+            proved = guaranteed_exponents(society.trust, hops)[slowest.index]
+            if proved > np.finfo(float).tiny:
+                said += f"; the paper proves t^-{proved:.2g}"
+        return said + "."
+
+    def _on_the_wait(self) -> str:
+        if (wait := self.log10_rounds) is None:
+            return ""
+        who = "All who learn" if (self.cannot_learn & self._free).any() else "All"
+        if self._run[0] and wait <= math.log10(self._run[0]):
+            return f"{who} believe the truth at {TARGET:.0%} already."
+        when = f"by about round {round_from_log10(wait)}"
+        if wait > math.log10(MAX_ROUND):
+            when = (
+                f"only by round {round_from_log10(wait)} or later, beyond the reach of any run"
+            )
+        return f"{who} should believe the truth at {TARGET:.0%} {when}."
+
+    def _on_a_new_expert(self) -> str:
+        if (best := self.new_expert) is None:
+            return ""
+        among = "" if best.tried_everyone else ", of a shortlist,"
+        opening = f"The best agent{among} to make an expert on every wrong state is {best.node!r}"
+        if gained := int(best.exponents.learns.sum() - self._exponents.learns.sum()):
+            return f"{opening}: {counted(gained, 'more agent')} would learn."
+        old, new = (r.log_size[r.learns].min() for r in (self._exponents, best.exponents))
+        return (
+            f"{opening}: the smallest exponent would rise from {from_log(old)} to {from_log(new)}."
+        )
+
+
+def explain(model: SocialLearningModel) -> Explanation:
+    """Whether the theorem applies, who cannot learn, who is slowest, how long, and what helps."""
+    return Explanation(model)

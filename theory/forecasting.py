@@ -1,0 +1,96 @@
+"""The table of who learns how fast."""
+
+import numpy as np
+import pandas as pd
+
+from ..agents import InputError
+from ..agents.minds import Floats
+from ..agents.rules import is_built_in
+from ..model import SocialLearningModel, Society
+from ..model.diagnosis import diagnose
+from .guarantee import guaranteed_exponents
+from .identifiability import wrong_states
+from .power_laws import exponents
+from .rates import adaptive_log_ratios, expert_rates, isolated_rates, log_linear_rates, min_rates
+
+RATES = {"log-linear": log_linear_rates, "min": min_rates, "isolated": isolated_rates}
+NO_RATE = {
+    "linear": "it learns on a strongly connected network, but at no known exact rate",
+    "sampled-linear": "it can lock on a wrong state, so it has no rate of learning",
+    "degroot": "it uses only the signals of round 1, so it reaches a consensus but never certainty",
+}
+
+
+def forecast(model: SocialLearningModel) -> pd.DataFrame:
+    """A row for each node and wrong state, on the long run under the present true state.
+
+    >>> from belief_samples.model import SocialLearningModel
+    >>> expert = {0: [[0.7, 0.3], [0.3, 0.7]]}
+    >>> ring = SocialLearningModel("ring", 4, likelihoods=expert, self_confidence=0.5)
+    >>> forecast(ring).exponent.round(3).tolist()
+    [1.0, 0.5, 0.25, 0.125]
+
+    Columns:
+        node, state: Her label, and the wrong state's name.
+        expert: Whether her own signals tell that state from the truth.
+        distance: Hops to an expert, or to someone who holds to the truth; inf if there is no path.
+        rate: Her odds of the state go as exp(-rate * t). It is 0 where they fall more slowly.
+        exponent: Under the paper's rule, our forecast that they go as t ** -exponent. At 0 she
+            never rules the state out, and below 0 she ends up wrong.
+        guaranteed_exponent: The exponent that the paper proves; NaN with stubborn agents.
+        mean_log_ratio: Under `adaptive` only: where her mean log-odds of the truth settle.
+
+    Raises:
+        InputError: If nothing is known of the model's rule or agents.
+    """
+    if reason := why_no_forecast(model):
+        raise InputError(reason)
+    society, diagnosis = model.society, diagnose(model.society)
+    unknown = np.full(diagnosis.experts.shape, np.nan)
+    columns = {
+        "expert": diagnosis.experts,
+        "distance": diagnosis.distance,
+        "rate": np.zeros(unknown.shape),
+        "exponent": unknown,
+        "guaranteed_exponent": unknown,
+    }
+    if model.rule.name == "belief-samples":
+        columns["rate"] = expert_rates(society)
+        columns["exponent"] = exponents(society, diagnosis.experts).values
+        if (society.stubborn < 0).all():
+            columns["guaranteed_exponent"] = np.column_stack(
+                [guaranteed_exponents(society.trust, hops) for hops in diagnosis.distance.T]
+            )
+    elif model.rule.name == "adaptive":
+        columns["mean_log_ratio"] = adaptive_log_ratios(society, model.delta)
+    else:
+        columns["rate"] = RATES[model.rule.name](society)
+    return _by_node_and_state(society, columns)
+
+
+def why_no_forecast(model: SocialLearningModel) -> str | None:
+    name = model.rule.name
+    if model.has_custom_agents:
+        return "There is no forecast for custom agents: nothing is known of how they learn."
+    if not is_built_in(model.rule):
+        return f"There is no forecast for the custom rule {name!r}: nothing is known of its rate."
+    if name in NO_RATE:
+        return f"There is no forecast for the rule {name!r}: {NO_RATE[name]}."
+    if name != "belief-samples" and (model.society.stubborn >= 0).any():
+        return (
+            f"There is no forecast for stubborn agents under the rule {name!r}, "
+            "only under 'belief-samples'."
+        )
+    return None
+
+
+def _by_node_and_state(society: Society, columns: dict[str, Floats]) -> pd.DataFrame:
+    wrong = wrong_states(society)
+    nodes = pd.Index(list(society.nodes), tupleize_cols=False)
+    if nodes.dtype.kind == "f":  # labels 1 and 2.5 must not become 1.0 and 2.5
+        nodes = pd.Index(list(society.nodes), dtype=object)
+    labels = {
+        "node": nodes.repeat(len(wrong)),
+        "state": pd.Index(society.states)[np.tile(wrong, society.n_agents)],
+    }
+    return pd.DataFrame(labels | {name: table[:, wrong].ravel() for name, table in columns.items()})

@@ -1,0 +1,55 @@
+"""What the paper proves about an agent who is no expert (Lemma 7 and eq. 17).
+
+With beta^0 = 3/4, and sigma_i the next agent on i's shortest path to an expert,
+
+    beta^(l+1) = max over i at distance l + 1 of  1 - a_(i, sigma_i) (1 - beta^l).
+
+In the end an agent at distance l has declared the wrong state at most t^(beta^l) times, and her
+belief in it is at most t^-g_i, where g_i = sum over j != i of a_ij (1 - beta^distance(j)). Both
+hold with any slack in the exponent. Where shortest paths tie, sigma_i is the heaviest edge's end.
+"""
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..agents import InputError
+from ..agents.minds import Floats
+from ..model import Society
+from ..model.diagnosis import diagnose
+from .walks import positive_exp
+
+EXPERTS_BETA = 3 / 4
+
+
+def count_bounds(society: Society, state: int | str) -> Floats:
+    """Lemma 7's beta^0, beta^1, ... for a wrong state, up to the greatest finite distance."""
+    index = society.state_index(state)
+    if index == society.true_state:
+        raise InputError(f"state {state!r} is the true state. Lemma 7 is about wrong ones.")
+    if (society.stubborn >= 0).any():
+        raise InputError("Lemma 7 does not cover a society with stubborn agents.")
+    return 1 - _slack(society.trust, diagnose(society).distance[:, index])
+
+
+def guaranteed_exponents(trust: sp.csr_array, distance: Floats) -> Floats:
+    """g_i for one wrong state: 0 with no path to an expert, and 1 for an expert."""
+    reached = np.isfinite(distance)
+    slack = np.zeros(len(distance))
+    slack[reached] = _slack(trust, distance)[distance[reached].astype(int)]
+    exponents = np.maximum(trust @ slack, np.finfo(float).tiny * reached)
+    return np.where(distance == 0, 1.0, exponents)
+
+
+def _slack(trust: sp.csr_array, distance: Floats) -> Floats:
+    """1 - beta, by distance."""
+    if np.isinf(distance).all():
+        return np.empty(0)
+    ties = trust.tocoo()
+    nearer = distance[ties.col] < distance[ties.row]
+    heaviest = np.zeros(len(distance))
+    np.maximum.at(heaviest, ties.row[nearer], ties.data[nearer])
+    followers = heaviest > 0
+    weakest = np.ones(int(distance[np.isfinite(distance)].max()) + 1)
+    np.minimum.at(weakest, distance[followers].astype(int), heaviest[followers])
+    weakest[0] = 1 - EXPERTS_BETA
+    return positive_exp(np.log(weakest).cumsum())

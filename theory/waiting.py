@@ -1,0 +1,87 @@
+"""An estimate of the round by which every agent who learns believes the truth at 99%.
+
+The exponents alone leave out constants worth several powers of ten. So we follow the paper's rule
+with each random draw replaced by its mean, in steps that grow with the round, up to the last
+round that a model can play. Beyond it, the odds are carried on at the forecast's exponents. They
+approach those slopes from below, so such an estimate errs on the early side.
+"""
+
+import math
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import logsumexp, softmax
+
+from ..agents.minds import Floats, Integers
+from ..model import Society
+from ..model.limits import MAX_ROUND
+from .identifiability import wrong_states
+from .power_laws import Exponents
+from .rates import expert_rates
+from .walks import log
+
+TARGET = 0.99
+LOG_ODDS = math.log((1 - TARGET) / TARGET)
+STEP_SHARE = 0.25
+# Below this exponent, the wait has so many digits that the first rounds do not matter.
+NEGLIGIBLE_START = 1e-3
+LOG_LARGEST = math.log(np.finfo(float).max) - 1
+
+
+def log10_rounds_to_learn(
+    society: Society, forecast: Exponents, now: int, counts: Integers, log_private: Floats
+) -> float:
+    """log10 of that round, for a run that has these counts and private beliefs at round `now`.
+
+    Someone must learn. The result is inf where even the logarithm is too large for a float.
+    """
+    truth, wrong = society.true_state, wrong_states(society)
+    stubborn = np.flatnonzero(society.stubborn >= 0)
+    watched = np.ix_(forecast.learns & (society.stubborn < 0), wrong)
+    rates, log_exponents = expert_rates(society), forecast.log_size[watched]
+    private = society.self_confidence[:, None] * (log_private - log_private[:, [truth]])
+
+    def log_odds(expected_counts: Floats, round_: float) -> Floats:
+        scores = private - (round_ - now) * rates + society.trust @ np.log(expected_counts)
+        return np.asarray(scores - scores[:, [truth]])
+
+    totals, start, time = counts.astype(float), float(now), max(now, 1.0)
+    odds = log_odds(totals, now)
+    shortfall = _shortfall(odds[watched])
+    if shortfall <= 0:
+        return math.log10(time)
+    belief = softmax(odds, axis=1)
+    while start < MAX_ROUND and log_exponents.min() > math.log(NEGLIGIBLE_START):
+        length = max(1.0, STEP_SHARE * start)
+        earlier, short_earlier = time, shortfall
+        time = max(1.0, start + length / 2)
+        odds = log_odds(totals + belief * (length / 2), time)
+        if (shortfall := _shortfall(odds[watched])) <= 0:
+            share = short_earlier / (short_earlier - shortfall)
+            return math.log10(earlier + share * (time - earlier))
+        belief = softmax(odds, axis=1)
+        belief[stubborn] = np.arange(society.n_states) == society.stubborn[stubborn, None]
+        totals += belief * length
+        start += length
+    return _carry_on(odds[watched], log_exponents, rates[watched], time)
+
+
+def _shortfall(log_odds: Floats) -> float:
+    """By how much the worst agent's log-odds against the truth exceed the target's."""
+    top = log_odds.max()
+    return float(top + np.log(np.exp(log_odds - top).sum(axis=1).max())) - LOG_ODDS
+
+
+def _carry_on(log_odds: Floats, log_exponents: Floats, rates: Floats, time: float) -> float:
+    """Find x, where log(round) = log(time) + exp(x), since the round itself may not fit a float."""
+    is_expert, log_rates = rates > 0, log(rates * time)
+
+    def shortfall(x: float) -> float:
+        log_fall = np.where(is_expert, log_rates + min(math.exp(x), LOG_LARGEST), log_exponents + x)
+        later = log_odds - np.exp(np.minimum(log_fall, 100))
+        return float(logsumexp(later, axis=1).max()) - LOG_ODDS
+
+    if shortfall(LOG_LARGEST) > 0:
+        return math.inf
+    x = brentq(shortfall, -10, LOG_LARGEST, xtol=1e-3) if shortfall(-10) > 0 else -10
+    return (math.log(time) + math.exp(x)) / math.log(10)
