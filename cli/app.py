@@ -1,0 +1,39 @@
+"""Open the classroom page in a browser.
+
+The page starts on the karate club, or on the society given here. The first launch fetches
+Solara's front end; later ones need no network.
+"""
+
+import argparse
+from pathlib import Path
+
+from .options import add_society_arguments, describes_society, society_arguments
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, help="(default: the first free one from 8765)")
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="the address to listen on; 0.0.0.0 lets a class in (default: this computer only)",
+    )
+    parser.add_argument("--no-open", action="store_true", help="do not open a browser")
+    add_society_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..visualization.page import server
+    from ..visualization.page.building import build_models, own_settings
+    from ..visualization.page.sources import Source
+
+    with server.listen(args.host, args.port) as listener:
+        limits = server.limits_for(listener.getsockname()[0])
+        source = None
+        if describes_society(args):
+            arguments, report = society_arguments(args)
+            if report:
+                print(report)
+            source = Source(Path(args.file or args.network or "karate").name, arguments)
+            # A mistake belongs in the terminal, not in every tab.
+            build_models(own_settings(source), source, limits)
+        server.serve(listener, source, limits, browse=not args.no_open)

@@ -1,0 +1,49 @@
+"""The lists that the page's controls offer."""
+
+import dataclasses
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from ...agents import RULES
+from ...model import NETWORKS
+from .building import own_settings
+from .lessons import LESSONS, OPENING
+from .limits import Limits
+from .scene import RULE_TITLES
+from .sources import Source
+
+NETWORK_TITLES = {
+    "ring": "Directed ring",
+    "two-communities": "Two communities",
+    "small-world": "Small world",
+    "karate": "Karate club",
+    "florentine": "Florentine families",
+}
+
+
+def catalogue(source: Source | None, limits: Limits) -> dict[str, Any]:
+    lessons = list(LESSONS)
+    if source:
+        lessons[0] = dataclasses.replace(
+            OPENING,
+            title=source.name,
+            text="Starred experts see evidence. Everyone else must learn from those she listens to.",
+            settings=own_settings(source),
+        )
+    described = to_jsonable_python(lessons)
+    for lesson in described:
+        variants = lesson["variants"].items()
+        lesson["variants"] = [{"label": label, "changes": changes} for label, changes in variants]
+    return {
+        "networks": [[name, NETWORK_TITLES.get(name, name.capitalize())] for name in NETWORKS],
+        "rules": [[name, _rule_label(name)] for name in RULES],
+        "lessons": described,
+        "limits": dataclasses.asdict(limits),
+    }
+
+
+def _rule_label(name: str) -> str:
+    """The page's word for a rule, and the name that scripts use where that is another."""
+    title = RULE_TITLES.get(name, name)
+    return title if title.lower().replace(" ", "-").startswith(name) else f"{title} ({name})"

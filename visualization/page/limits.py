@@ -1,0 +1,34 @@
+"""How much one tab may ask of the server."""
+
+from dataclasses import dataclass
+
+from ...agents import InputError
+from ...model import Society
+
+LAST_ROUND = 10**15
+MAX_EDITS = 2_000
+MAX_NAME_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Limits:
+    agents: int
+    edges: int
+    upload_bytes: int
+    states: int = 12  # as many as there are colours
+
+    def check_size(self, n_agents: int, n_edges: int = 0, n_states: int = 0) -> None:
+        sizes = {"agents": n_agents, "edges": n_edges, "states": n_states}
+        for what, size in sizes.items():
+            if size > (most := getattr(self, what)):
+                raise InputError(
+                    f"That would be {size:,} {what}, and this page shows up to {most:,}. "
+                    "`belief-samples simulate` takes more."
+                )
+
+    def check(self, society: Society) -> None:
+        self.check_size(society.n_agents, society.network.adjacency.nnz, society.n_states)
+
+
+ALONE = Limits(agents=20_000, edges=400_000, upload_bytes=20_000_000)
+SHARED = Limits(agents=2_000, edges=40_000, upload_bytes=2_000_000)

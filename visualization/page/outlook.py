@@ -1,0 +1,71 @@
+"""The diagnosis under the network, and the forecast slopes for the chart."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...agents import InputError
+from ...model import SocialLearningModel
+from ...model.diagnosis import diagnose
+from ...theory import explain, exponents
+from .playback import Playback
+
+SLOPES_DRAWN = 4
+NAMES_LISTED = 5
+
+type Flags = NDArray[np.bool_]
+
+
+def outlook(playback: Playback) -> dict[str, Any]:
+    """It is about the paper's rule wherever that is on the page."""
+    models = [track.model for track in playback.tracks]
+    model = next((each for each in models if each.can_leap), models[0])
+    try:
+        found = _diagnosis(model) | {"slopes": _slopes(model) if model.can_leap else []}
+    except InputError as error:
+        # A society without a forecast is still worth playing.
+        found = {"verdict": "No forecast.", "is_sound": False, "sentences": [str(error)], "slopes": []}
+    return found | {"side": models.index(model)}
+
+
+def _diagnosis(model: SocialLearningModel) -> dict[str, Any]:
+    explanation, is_free = explain(model), model.society.stubborn < 0
+    failing, misled = explanation.cannot_learn & is_free, explanation.ends_wrong & is_free
+    sentences = diagnose(model.society).problems[:-1]
+    if misled.any():
+        sentences.insert(0, f"Forecast to end up wrong: {_names(model, misled)}.")
+    if failing.sum() == is_free.sum():
+        verdict = "Nobody can learn."
+    elif failing.any():
+        verdict = f"Cannot learn: {_names(model, failing)}."
+    elif explanation.theorem_applies:
+        verdict = "The theorem applies: everyone learns."
+    elif model.can_leap:
+        verdict = "The theorem does not apply, but we forecast that every open mind learns."
+    else:
+        verdict = "Everyone can hear of every wrong state."
+        sentences.append("The paper’s theorem is about another rule, belief samples.")
+    if slowest := explanation.slowest:
+        name = str(slowest.node)[:40]
+        sentences.append(f"Slowest learner: {name}, with a forecast slope of −{slowest.exponent:.2g}.")
+    return {"verdict": verdict, "is_sound": not failing.any(), "sentences": sentences}
+
+
+def _names(model: SocialLearningModel, who: Flags) -> str:
+    names = [str(model.nodes[i])[:40] for i in who.nonzero()[0][:NAMES_LISTED]]
+    more = int(who.sum()) - len(names)
+    return ", ".join(names) + (f" and {more:,} more" if more else "")
+
+
+def _slopes(model: SocialLearningModel) -> list[dict[str, Any]]:
+    """A few learners from slowest to fastest, and the power at which each one's error falls."""
+    society = model.society
+    # Experts reject a state exponentially, so the states that she must hear about set her slope.
+    by_ear = ~society.likelihoods.tells_apart(society.true_state)
+    by_ear[:, society.true_state] = False
+    powers = np.where(by_ear, exponents(society).values, np.inf).min(axis=1)
+    learners = ((society.stubborn < 0) & (powers > 0) & np.isfinite(powers)).nonzero()[0]
+    _, distinct = np.unique(powers[learners].round(2), return_index=True)
+    picks = np.linspace(0, len(distinct) - 1, min(SLOPES_DRAWN, len(distinct))).round().astype(int)
+    return [{"node": i, "exponent": powers.item(i)} for i in learners[distinct[picks]].tolist()]

@@ -1,0 +1,56 @@
+"""What a tab can choose. It arrives from the browser, so it holds only names and numbers."""
+
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ...agents import InputError
+from .limits import MAX_EDITS
+
+# The `network` that stands for an uploaded file, the command's FILE or a notebook's model.
+OWN = "own"
+# JavaScript's numbers are exact up to here.
+MAX_SEED = 2**53 - 1
+
+type Position = Annotated[int, Field(ge=0)]
+type Name = Annotated[str, Field(max_length=200)]
+
+LABELS = {
+    "n_agents": "Agents",
+    "n_states": "States",
+    "n_experts": "Experts",
+    "seed": "Seed",
+    "self_confidence": "Self-confidence",
+    "accuracy": "Accuracy",
+}
+
+
+class Settings(BaseModel):
+    """None leaves a value to the society's own file, or to the model's default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    network: Name = "karate"
+    n_agents: int = Field(30, ge=1)
+    n_states: int | None = Field(3, ge=2)
+    n_experts: Position | None = None
+    accuracy: float = Field(0.7, gt=0.5, lt=1)
+    self_confidence: float | None = Field(0.1, gt=0, le=1)
+    true_state: Position = 0
+    rule: Name = "belief-samples"
+    versus: Name | None = None
+    seed: int | None = Field(1, ge=0, le=MAX_SEED)
+    # Edits name agents by position. A tie is (listener, speaker, whether it exists).
+    ties: list[tuple[Position, Position, bool]] = Field([], max_length=MAX_EDITS)
+    made_expert: dict[Position, bool] = Field({}, max_length=MAX_EDITS)
+    made_stubborn: dict[Position, Annotated[int, Field(ge=-1)]] = Field({}, max_length=MAX_EDITS)
+
+    @classmethod
+    def parse(cls, values: object) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            field = str(first["loc"][0])[:40] if first["loc"] else "Settings"
+            problem = first["msg"].removeprefix("Input ")
+            raise InputError(f"{LABELS.get(field, field)}: {problem}.") from None

@@ -1,0 +1,67 @@
+// From the layout's coordinates to a panel's pixels, and back. Both panels share one.
+import { clamp } from "./dom.js";
+
+export class Camera {
+  zoom = 1;
+  pan = [0, 0];
+
+  frame(scene) {
+    const bounds = [0, 0];
+    scene.positions.forEach((value, i) => (bounds[i % 2] = Math.max(bounds[i % 2], Math.abs(value))));
+    Object.assign(this, { bounds, zoom: 1, pan: [0, 0] });
+  }
+
+  // Work out every node's pixel position, and the size of a node.
+  project(scene, width, height, unit) {
+    const fit = (margin) =>
+      Math.min(
+        (width / 2 - margin) / Math.max(this.bounds[0], 0.01),
+        (height / 2 - margin) / Math.max(this.bounds[1], 0.01),
+      );
+    const radius = (scale) => clamp(0.36 * scene.spacing * scale, 1.2, 27 * unit);
+    this.scale = Math.max(1, fit(radius(fit(0)) + 16 * unit)) * this.zoom;
+    this.radius = radius(this.scale);
+    this.origin = [width / 2 + this.pan[0], height / 2 + this.pan[1]];
+    this.points = scene.positions.map((value, i) => this.origin[i % 2] + this.scale * value);
+  }
+
+  at(node) {
+    return [this.points[2 * node], this.points[2 * node + 1]];
+  }
+
+  unproject(point) {
+    return point.map((value, axis) => (value - this.origin[axis]) / this.scale);
+  }
+
+  zoomAbout(point, factor) {
+    const zoom = clamp(this.zoom * factor, 0.4, 60);
+    this.move(point.map((value, axis) => (value - this.origin[axis]) * (1 - zoom / this.zoom)));
+    this.zoom = zoom;
+  }
+
+  move(by) {
+    this.pan = this.pan.map((value, axis) => value + by[axis]);
+    this.origin = this.origin.map((value, axis) => value + by[axis]);
+  }
+
+  nodeNear([x, y]) {
+    let [nearest, least] = [null, Math.max(this.radius + 3, 10) ** 2];
+    for (let node = 0; 2 * node < this.points.length; node++) {
+      const gap = (this.points[2 * node] - x) ** 2 + (this.points[2 * node + 1] - y) ** 2;
+      if (gap < least) [nearest, least] = [node, gap];
+    }
+    return nearest;
+  }
+
+  tieNear([x, y], { listeners, speakers }) {
+    let [nearest, least] = [null, 12];
+    listeners.forEach((listener, tie) => {
+      const [[ax, ay], [bx, by]] = [this.at(listener), this.at(speakers[tie])];
+      const [dx, dy] = [bx - ax, by - ay];
+      const along = clamp(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy), 0, 1);
+      const gap = Math.hypot(ax + along * dx - x, ay + along * dy - y);
+      if (gap < least) [nearest, least] = [[listener, speakers[tie]], gap];
+    });
+    return nearest;
+  }
+}

@@ -1,0 +1,35 @@
+// What the colours and marks mean, and the choice between the two colourings.
+import { choice, fill, h, icon } from "./dom.js";
+
+const COLOURINGS = [
+  { key: "truth", label: "Belief in the truth" },
+  { key: "favourite", label: "Favourite state" },
+];
+
+// Colour scales as [label before, colours, label after], shared with the downloaded picture.
+export function scales({ scene, palette, colouring, timeline }) {
+  const { wrong, neutral, right, states } = palette;
+  if (colouring === "truth") return [["0%", [wrong, neutral, right], "100%"]];
+  const label = (name, state) => (state === timeline.frame.truth ? `${name} (true)` : name);
+  return scene.states.map((name, state) => ["", [neutral, states[state]], label(name, state)]);
+}
+
+export function legend(lab) {
+  const colours = h("div.scales");
+  let shown = "";
+  lab.on("view frame", () => {
+    const wanted = lab.scene ? scales(lab) : [];
+    if (shown === JSON.stringify(wanted)) return;
+    shown = JSON.stringify(wanted);
+    const bar = (stops) => h("i", { style: `background: linear-gradient(90deg, ${stops})` });
+    fill(colours, wanted.map(([low, stops, high]) => h("span", {}, low, bar(stops), high)));
+  });
+  const marks = [["expert", "expert"], ["stubborn", "stubborn"], ["listen", "listens to"]];
+  return h(
+    "div.legend",
+    {},
+    choice(lab, "div.segments", "colouring", COLOURINGS),
+    colours,
+    h("div.symbols", {}, marks.map(([name, label]) => h("span", {}, icon(name), label))),
+  );
+}

@@ -1,0 +1,107 @@
+// Drawing the agents: a disc for each, a square if she is stubborn, a star if she is an expert.
+
+export function drawNodes(pen, lab, camera, side) {
+  const { scene, palette } = lab;
+  const { points, radius } = camera;
+  const groups = byShade(lab, side);
+  pen.strokeStyle = palette.muted;
+  pen.lineWidth = 1;
+  groups.forEach((nodes, shade) => {
+    pen.fillStyle = palette.shades[shade].fill;
+    for (const node of nodes) {
+      const [x, y] = [points[2 * node], points[2 * node + 1]];
+      if (scene.stubborn[node] >= 0) square(pen, x, y, Math.max(radius, 5), palette);
+      else if (radius < 2.5) pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+      else disc(pen, x, y, radius);
+    }
+  });
+  if (radius >= 9) groups.forEach((nodes, shade) => drawNames(pen, lab, camera, nodes, shade));
+}
+
+// Whatever does not change from round to round: stars and the rings of chosen agents.
+export function drawMarks(pen, { scene, palette, selected, tieFrom }, camera) {
+  const { radius } = camera;
+  const experts = scene.expert.reduce((sum, flag) => sum + flag, 0);
+  const size = Math.max(radius * 0.62, experts > 40 ? 3 : 8 * palette.unit);
+  const offset = radius > 6 ? radius * 0.78 : 0;
+  scene.expert.forEach((isExpert, node) => {
+    const [x, y] = camera.at(node);
+    if (isExpert) star(pen, x + offset, y - offset, size, palette);
+  });
+  for (const node of [selected, tieFrom]) {
+    if (node === null) continue;
+    pen.strokeStyle = palette.ink;
+    pen.lineWidth = 2.5;
+    pen.setLineDash(node === tieFrom ? [5, 4] : []);
+    pen.beginPath();
+    pen.arc(...camera.at(node), radius * (scene.stubborn[node] >= 0 ? 1.35 : 1) + 4, 0, 7);
+    pen.stroke();
+  }
+  pen.setLineDash([]);
+}
+
+// Changing the fill is the slow part of a large picture, so nodes of one shade are drawn together.
+function byShade({ scene, palette, timeline, colouring }, side) {
+  const { frame, previous, blend } = timeline;
+  const [from, to] = [previous.runs[side].belief, frame.runs[side].belief];
+  const belief = new Float32Array(scene.states.length);
+  const groups = [];
+  for (let node = 0, at = 0; at < to.length; node++) {
+    for (let state = 0; state < belief.length; state++, at++) {
+      belief[state] = from[at] + (to[at] - from[at]) * blend;
+    }
+    (groups[palette.shade(belief, frame.truth, colouring)] ??= []).push(node);
+  }
+  return groups;
+}
+
+function drawNames(pen, { scene, palette }, camera, nodes, shade) {
+  const { radius } = camera;
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 4 });
+  pen.strokeStyle = palette.card;
+  pen.font = palette.font(scene.short_names ? Math.min(19, radius * 0.9) / palette.unit : 13, 500);
+  pen.fillStyle = scene.short_names ? palette.shades[shade].text : palette.ink;
+  for (const node of nodes) {
+    const [x, y] = camera.at(node);
+    if (x < -50 || y < -50 || x > pen.canvas.width || y > pen.canvas.height) continue;
+    const name = scene.names[node];
+    if (scene.short_names) {
+      pen.fillText(name, x, y + 1, 1.7 * radius);
+    } else {
+      const label = [name.length > 14 ? `${name.slice(0, 13)}…` : name, x, y + radius + 9];
+      pen.strokeText(...label);
+      pen.fillText(...label);
+    }
+  }
+}
+
+function disc(pen, x, y, radius) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 7);
+  pen.fill();
+  if (radius > 6) pen.stroke();
+}
+
+export function square(pen, x, y, radius, palette) {
+  pen.save();
+  pen.strokeStyle = palette.ink;
+  pen.lineWidth = Math.max(1.5, radius / 7);
+  pen.beginPath();
+  pen.roundRect(x - radius * 0.92, y - radius * 0.92, radius * 1.84, radius * 1.84, radius / 6);
+  pen.fill();
+  pen.stroke();
+  pen.restore();
+}
+
+export function star(pen, x, y, size, palette) {
+  pen.beginPath();
+  for (let corner = 0; corner < 10; corner++) {
+    const [reach, angle] = [corner % 2 ? size * 0.48 : size, (corner * Math.PI) / 5];
+    pen.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
+  }
+  pen.closePath();
+  Object.assign(pen, { fillStyle: palette.gold, strokeStyle: "#14202b", lineJoin: "round" });
+  pen.lineWidth = Math.min(1.4, size / 6);
+  pen.fill();
+  pen.stroke();
+}

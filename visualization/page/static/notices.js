@@ -1,0 +1,30 @@
+// Messages over the network: errors, reports on a file, and why the page is waiting.
+import { fill, h, iconButton } from "./dom.js";
+
+const PATIENCE_MS = 700;
+const REPORT_MS = 9000;
+
+export function notices(lab, signal) {
+  const message = h("div.notice", { role: "alert", hidden: true });
+  const waiting = h("div.waiting", { role: "status", hidden: true });
+  const dismiss = () => (message.hidden = true);
+  let timer;
+
+  lab.on("notice", ({ text, kind, remedies }) => {
+    clearTimeout(timer);
+    message.hidden = !text;
+    message.dataset.kind = kind;
+    const buttons = remedies.map(({ label, act }) => h("button.remedy", { onclick: act }, `Read with ${label}`));
+    fill(message, h("div", {}, h("p", {}, text), buttons), iconButton("close", "Dismiss", dismiss));
+    if (kind === "report") timer = setTimeout(dismiss, REPORT_MS);
+  });
+
+  const watch = setInterval(() => {
+    waiting.hidden = lab.connection.delay < PATIENCE_MS;
+    if (waiting.hidden) return;
+    const isStarting = !lab.scene || lab.timeline.head.round < 2;
+    waiting.textContent = isStarting ? "Getting ready. A rule’s first use takes a few seconds." : "Computing…";
+  }, 150);
+  signal.addEventListener("abort", () => clearInterval(watch));
+  return h("div.notices", {}, waiting, message);
+}

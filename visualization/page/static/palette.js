@@ -1,0 +1,55 @@
+// The theme's colours, and the colour of a belief.
+
+// Okabe and Ito's colours, then four of Paul Tol's: both sets were made for colour-blind readers.
+const STATES = [
+  "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9",
+  "#f0e442", "#332288", "#882255", "#999933", "#44aa99", "#661100",
+];
+const SHADES = 32;
+const TOKENS = "ink muted card grid tie neutral right wrong gold second".split(" ");
+
+const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+
+function ramp(from, to) {
+  const [start, end] = [channels(from), channels(to)];
+  return Array.from({ length: SHADES + 1 }, (_, shade) => {
+    const mixed = start.map((value, i) => Math.round(value + ((end[i] - value) * shade) / SHADES));
+    const isLight = 0.3 * mixed[0] + 0.59 * mixed[1] + 0.11 * mixed[2] > 140;
+    return { fill: `rgb(${mixed})`, text: isLight ? "#14202b" : "#ffffff" };
+  });
+}
+
+export class Palette {
+  constructor(root) {
+    const style = getComputedStyle(root);
+    for (const token of TOKENS) this[token] = style.getPropertyValue(`--${token}`).trim();
+    this.unit = parseFloat(style.fontSize) / 16;
+    this.family = style.fontFamily;
+    this.states = [this.right, this.wrong, ...STATES.slice(2)];
+    this.runs = [this.right, this.second];
+    this.shades = this.states.flatMap((colour) => ramp(this.neutral, colour));
+  }
+
+  font(size, weight = 400) {
+    return `${weight} ${size * this.unit}px ${this.family}`;
+  }
+
+  // An index into `shades`. An even belief is neutral under either colouring.
+  shade(belief, truth, colouring) {
+    const even = 1 / belief.length;
+    let state = truth;
+    if (colouring === "favourite") {
+      for (let other = 0; other < belief.length; other++) {
+        if (belief[other] > belief[state]) state = other;
+      }
+    }
+    const lead = belief[state] - even;
+    const strength = lead >= 0 ? lead / (1 - even) : -lead / even;
+    const hue = colouring === "favourite" ? state : Number(lead < 0);
+    return hue * (SHADES + 1) + Math.round(Math.min(1, strength) * SHADES);
+  }
+
+  sample(state, truth, colouring) {
+    return this.states[colouring === "favourite" ? state : Number(state !== truth)];
+  }
+}
