@@ -1,0 +1,14 @@
+"""Many runs: sweeps, their results on disk, and in `claims` the check of the paper's claims."""
+
+from .archive import replay
+from .results import IncompleteResultsWarning, load_results
+from .sweep import FailedRunsWarning, SweepReport, run_sweep
+
+__all__ = [
+    "FailedRunsWarning",
+    "IncompleteResultsWarning",
+    "SweepReport",
+    "load_results",
+    "replay",
+    "run_sweep",
+]

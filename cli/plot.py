@@ -1,0 +1,73 @@
+"""Draw the figures of a sweep's results."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+FIGURES = ("learning", "error", "bits", "mislearning", "heat-map", "network")
+FORMATS = ("pdf", "svg", "png")
+DEFAULT_FORMATS = ("pdf", "png")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", metavar="DIR", type=Path, help="the folder that a sweep wrote")
+    add("--out", metavar="DIR", type=Path, help="where the figures go (default: DIR/figures)")
+    add(
+        "--figure",
+        nargs="+",
+        action="extend",
+        choices=FIGURES,
+        metavar="NAME",
+        help=f"any of {', '.join(FIGURES)} (default: all that suit the sweep)",
+    )
+    add(
+        "--format",
+        nargs="+",
+        action="extend",
+        type=str.lower,
+        choices=FORMATS,
+        metavar="TYPE",
+        help=f"any of {', '.join(FORMATS)} (default: {' '.join(DEFAULT_FORMATS)})",
+    )
+    add(
+        "--by", metavar="NAME", help="the swept argument that colours the curves; others get panels"
+    )
+    add(
+        "--where",
+        metavar="NAME=VALUE,...",
+        action="append",
+        default=[],
+        help="keep only these values of a swept argument; may be repeated",
+    )
+    add(
+        "--column",
+        metavar="NAME",
+        default="mean_belief",
+        help="what the learning, bits and heat-map figures show: mean_belief (default), "
+        "min_belief, share_correct or mean_error",
+    )
+    add("--inputs", metavar="DIR", type=Path, help="the sweep file's folder, if it has moved")
+
+
+def run(args: argparse.Namespace) -> None:
+    draw(
+        args.folder,
+        args.out,
+        formats=args.format or DEFAULT_FORMATS,
+        kinds=args.figure or (),
+        by=args.by,
+        where=args.where,
+        column=args.column,
+        inputs=args.inputs,
+    )
+
+
+def draw(folder: Path, out: Path | None, **options: Any) -> None:
+    import matplotlib
+
+    matplotlib.use("agg")
+    from ..visualization.figures_folder import write_figures
+
+    for line in write_figures(folder, out or folder / "figures", **options):
+        print(line, flush=True)

@@ -1,0 +1,136 @@
+"""Figures of how learning unfolds: belief by round, belief by bits sent, and error by round."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ..agents import InputError
+from ..model import AssumptionWarning
+from .figures_axes import curves, drawing, footnote
+from .figures_data import Names, Results, ResultsLike
+from .figures_estimates import mean_curve, median_curve
+from .figures_forecast import forecast_curve
+from .style import INK
+
+# Rules that learn exponentially fall through any floor within a few hundred rounds.
+ERROR_FLOOR = 1e-8
+
+
+def plot_learning(
+    results: ResultsLike,
+    ax: Axes | None = None,
+    by: Names | None = None,
+    column: str = "mean_belief",
+) -> Axes:
+    """The mean of `column` across runs against the round, with a 95% confidence band.
+
+    There is a curve for each value of `by`: by default, for each combination of the arguments
+    that vary. Runs that differ in an argument left out of `by` are pooled.
+    """
+    return _plot_means(Results.of(results), ax, by, column, against_bits=False)
+
+
+def plot_bits(
+    results: ResultsLike,
+    ax: Axes | None = None,
+    by: Names | None = None,
+    column: str = "mean_belief",
+) -> Axes:
+    """As `plot_learning`, against the bits sent along each tie: what each rule's learning costs.
+
+    A rule that sends nothing is a level line, at the value that it ends with.
+    """
+    return _plot_means(Results.of(results), ax, by, column, against_bits=True)
+
+
+def _plot_means(
+    results: Results, ax: Axes | None, by: Names | None, column: str, against_bits: bool
+) -> Axes:
+    names, label = results.names(by, "by"), results.measure(column)
+    x_label = results.measure("bits_sent") if against_bits else "Round"
+    values = results.rows[column]
+    is_share = values.min() >= 0 and values.max() <= 1 + 1e-9
+    with drawing(ax, names) as ax:
+        for group, look in curves(results, names):
+            curve = mean_curve(group.rows, column)
+            if against_bits:
+                curve.index = pd.Index(group.rows.groupby("round")["bits_sent"].mean())
+            if against_bits and not curve.index.any():
+                look["label"] = f"{look['label']} (sends nothing)".strip()
+                ax.axhline(curve["value"].iloc[-1], **look)
+            else:
+                _draw(ax, curve.clip(0, 1) if is_share else curve, look)
+        ax.set(xscale="log", xlabel=x_label, ylabel=label)
+        ax.set_xmargin(0.01)
+        if is_share:
+            ax.set_ylim(-0.02, 1.02)
+        footnote(ax, results.caption("Mean and 95% interval"))
+    return ax
+
+
+def plot_error(
+    results: ResultsLike, ax: Axes | None = None, by: Names | None = None, forecast: bool = True
+) -> Axes:
+    """The median across runs of the belief in wrong states, on log-log axes, with a 95% band.
+
+    Curves of the `belief-samples` rule get the forecast as a dotted line. The forecast is a
+    conjecture about slopes and not heights, so it is pinned to each curve's last point.
+    """
+    results = Results.of(results)
+    names, label = results.names(by, "by"), results.measure("mean_error")
+    floor, lowest, forecasts = ERROR_FLOOR, 1.0, 0
+    with drawing(ax, names) as ax:
+        for group, look in curves(results, names):
+            curve = median_curve(group.rows, "mean_error").clip(lower=np.finfo(float).tiny)
+            _draw(ax, curve, look)
+            lowest = min(lowest, curve[["value", "low"]].min().min())
+            expected = _forecast(group, curve) if forecast else None
+            if expected is not None:
+                ax.plot(expected.index, expected, **_FORECAST_LOOK)
+                floor = min(floor, expected.min() / 2) if expected.min() > 1e-30 else floor
+                forecasts += 1
+        if forecasts:
+            ax.plot([], [], label="forecast", **_FORECAST_LOOK)
+        # Panels that share this axis may have needed more of it.
+        bottom = min(max(lowest / 1.5, floor), ax.get_ylim()[0] if _is_settled(ax) else 1)
+        ax.set_ylim(bottom, (1 / bottom) ** 0.03)
+        ax.set(xscale="log", yscale="log", xlabel="Round", ylabel=label)
+        ax.set_xmargin(0.01)
+        footnote(ax, results.caption("Median and 95% interval"))
+    return ax
+
+
+_FORECAST_LOOK: dict[str, Any] = {
+    "color": INK,
+    "linestyle": (0, (0.1, 2.2)),
+    "dash_capstyle": "round",
+    "linewidth": 1.3,
+}
+
+
+def _is_settled(ax: Axes) -> bool:
+    return ax.get_yscale() == "log" and not ax.get_autoscaley_on()
+
+
+def _forecast(group: Results, curve: pd.DataFrame) -> "pd.Series[float] | None":
+    try:
+        with warnings.catch_warnings(action="ignore", category=AssumptionWarning):
+            return forecast_curve(group, curve["value"])
+    except InputError as error:
+        warnings.warn(f"The forecast is left out. {error}", stacklevel=3)
+        return None
+
+
+def _draw(ax: Axes, curve: pd.DataFrame, look: dict[str, Any]) -> None:
+    curve = curve[curve.index > 0]
+    x = curve.index.to_numpy(float)
+    if len(curve) == 1:
+        # batch_run gives just the last round unless it is told otherwise.
+        ax.plot(x, curve["value"], marker="o", **look)
+        ax.vlines(x, curve["low"], curve["high"], color=look["color"])
+    else:
+        ax.plot(x, curve["value"], **look)
+        ax.fill_between(x, curve["low"], curve["high"], color=look["color"], alpha=0.2, linewidth=0)

@@ -1,0 +1,197 @@
+"""Results as the figures need them, from a sweep or from `mesa.batch_run`."""
+
+import hashlib
+import inspect
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from ..agents import InputError, suggest
+from ..experiments.archive import Archive
+from ..experiments.results import load_results
+from ..model import Network, SocialLearningModel
+
+type ResultsLike = Results | pd.DataFrame | Sequence[Mapping[str, Any]] | str | Path
+type Names = str | Sequence[str]
+
+BOOKKEEPING = {"RunId", "iteration", "Step", "replicate", "rng", "seed"}
+MEASURES = {
+    "mean_belief": "Mean belief in the truth",
+    "min_belief": "Lowest belief in the truth",
+    "share_correct": "Share of agents who rank the truth first",
+    "mean_error": "Mean belief in wrong states",
+    "bits_sent": "Bits sent along each tie",
+    "belief": "Belief in the truth",
+    "error": "Belief in wrong states",
+}
+MODEL_ARGUMENTS = set(inspect.signature(SocialLearningModel).parameters)
+LONGEST_LABEL = 32
+
+
+@dataclass(frozen=True)
+class Results:
+    """Rows in which a graph, a table or the like has given way to a label for it."""
+
+    rows: pd.DataFrame
+    arguments: list[str]
+    labelled: dict[str, dict[str, Any]]
+    archive: Archive | None
+
+    @classmethod
+    def of(cls, source: ResultsLike) -> "Results":
+        if isinstance(source, Results):
+            return source
+        frame = load_results(source) if isinstance(source, str | Path) else source
+        rows = frame.copy(deep=False) if isinstance(frame, pd.DataFrame) else pd.DataFrame(frame)
+        if rows.empty:
+            raise InputError("results has no rows to draw.")
+        if not {"round", "seed"} <= set(rows):
+            raise InputError(
+                "results needs the columns round and seed. Pass what load_results or "
+                "mesa.batch_run returned."
+            )
+        if {"AgentID", "RunId"} <= set(rows):
+            rows = rows.drop_duplicates(["RunId", "round"])
+        # Both sources put a run's arguments before the model's own columns.
+        leading = set(rows.columns[: list(rows).index("round")]) - BOOKKEEPING - set(MEASURES)
+        arguments = [name for name in rows.columns if name in leading | MODEL_ARGUMENTS - {"rng"}]
+        labelled = {}
+        for name in arguments:
+            if rows[name].dtype == object or rows[name].hasnans:
+                rows[name], labelled[name] = _labelled(rows[name])
+        folder = rows.attrs.get("folder")
+        return cls(rows, arguments, labelled, None if folder is None else Archive(folder))
+
+    @cached_property
+    def varied(self) -> list[str]:
+        """The arguments that take several values, with the rule first."""
+        names = [name for name in self.arguments if self.rows[name].nunique() > 1]
+        return sorted(names, key=lambda name: name != "rule")
+
+    def names(self, given: Names | None, argument: str) -> list[str]:
+        """Columns that a caller asks for; by default those of all the varied arguments."""
+        if given is None:
+            return self.varied
+        names = [given] if isinstance(given, str) else list(given)
+        for name in names:
+            if name not in self.rows:
+                raise InputError(
+                    f"{argument}: the results have no column {name!r}."
+                    f"{suggest(name, self.rows.columns)} They have {', '.join(self.rows.columns)}."
+                )
+        return names
+
+    def measure(self, column: str) -> str:
+        """The axis label of a column of numbers."""
+        self.names(column, "column")
+        if not pd.api.types.is_numeric_dtype(self.rows[column]):
+            raise InputError(f"column: {column!r} does not hold numbers.")
+        return MEASURES.get(column, column)
+
+    def levels(self, name: str) -> list[Any]:
+        """Numbers in rising order, and anything else in the order of the sweep."""
+        values = self.rows[name].unique().tolist()
+        return sorted(values) if pd.api.types.is_numeric_dtype(self.rows[name]) else list(values)
+
+    def count(self, by: Sequence[str]) -> int:
+        return self.rows.groupby(list(by), observed=True).ngroups if by else 1
+
+    def groups(self, by: Sequence[str]) -> Iterator[tuple[tuple[Any, ...], Self]]:
+        if not by:
+            yield (), self
+            return
+        ranks = [{value: at for at, value in enumerate(self.levels(name))} for name in by]
+        found = self.rows.groupby(list(by), observed=True, sort=False).indices
+        keyed: dict[Any, Any] = {(key,) if len(by) == 1 else key: at for key, at in found.items()}
+        for key in sorted(keyed, key=lambda key: [r[v] for r, v in zip(ranks, key, strict=True)]):
+            yield key, replace(self, rows=self.rows.take(keyed[key]))
+
+    def where(self, keep: "pd.Series[bool]") -> Self:
+        return replace(self, rows=self.rows[keep])
+
+    def final(self) -> Self:
+        """Each combination's last round."""
+        rounds = self.rows["round"]
+        if not self.varied:
+            return self.where(rounds == rounds.max())
+        last = self.rows.groupby(self.varied, observed=True)["round"].transform("max")
+        return self.where(rounds == last)
+
+    def caption(self, estimate: str) -> str:
+        """How many runs stand behind each estimate, and whether they are approximate."""
+        if self.varied:
+            runs = self.rows.groupby(self.varied, observed=True)["seed"].nunique()
+            least, most = runs.min(), runs.max()
+        else:
+            least = most = self.rows["seed"].nunique()
+        count = f"{most:,}" if least == most else f"{least:,} to {most:,}"
+        leaped = "leaped" in self.rows and self.rows["leaped"].any()
+        text = f"{estimate} of {count} runs" if most > 1 else "One run"
+        return text + (", leaping (approximate)" if leaped else "")
+
+    def only_rule(self, name: str) -> bool:
+        if "rule" in self.rows:
+            return bool((self.rows["rule"] == name).all())
+        return self.rebuild(self.first_rows(1)[0]).rule.name == name
+
+    def first_rows(self, most: int) -> list[dict[Hashable, Any]]:
+        """The last row of each of the first few runs, with its arguments as they were given."""
+        rows = self.final().rows.drop_duplicates([*self.varied, "seed"]).head(most)
+        return [
+            row | {name: values[row[name]] for name, values in self.labelled.items()}
+            for row in rows.to_dict("records")
+        ]
+
+    def rebuild(self, row: Mapping[Any, Any]) -> SocialLearningModel:
+        """The model of a row, before its first round."""
+        if self.archive is not None:
+            return self.archive.rebuild(row)
+        if "RunId" not in self.rows or not set(self.arguments) <= MODEL_ARGUMENTS:
+            raise InputError(
+                "These rows do not say which society they came from. They need to be one "
+                "folder's, from load_results, or mesa.batch_run's of SocialLearningModel."
+            )
+        return SocialLearningModel(**{name: row[name] for name in self.arguments}, rng=row["seed"])
+
+
+def _labelled(column: "pd.Series[Any]") -> tuple[pd.Categorical, dict[str, Any]]:
+    """Short labels for values that cannot be grouped as they are, and the value of each label."""
+    cells = column.astype(object).where(column.notna(), None).tolist()
+    values: dict[str, Any] = {}
+    by_content: dict[bytes, str] = {}
+    by_identity: dict[int, str] = {}
+    for cell in cells:
+        if id(cell) in by_identity:
+            continue
+        content = hashlib.sha256(repr(_content(cell)).encode()).digest()
+        if content not in by_content:
+            label = "default" if cell is None else str(getattr(cell, "name", None) or cell)
+            if len(label) > LONGEST_LABEL or "\n" in label or label in values:
+                label = f"#{len(values) + 1}"
+            by_content[content], values[label] = label, cell
+        by_identity[id(cell)] = by_content[content]
+    return pd.Categorical([by_identity[id(cell)] for cell in cells], list(values)), values
+
+
+def _content(value: Any) -> Any:
+    """What tells two values apart. Each worker process sends back its own copy of an argument."""
+    if isinstance(value, nx.Graph):
+        return nx.to_dict_of_dicts(value)
+    if sp.issparse(value):
+        return _content(sp.find(value))
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _content(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_content(item) for item in value]
+    if isinstance(value, Network):
+        return value.nodes, _content(value.adjacency)
+    return value

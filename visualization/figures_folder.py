@@ -1,0 +1,157 @@
+"""The standard figures of a results folder, written to files."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..agents import InputError, suggest
+from ..experiments.archive import Archive
+from ..model import AssumptionWarning
+from .figures_axes import plot_panels, setting_label
+from .figures_curves import plot_bits, plot_error, plot_learning
+from .figures_data import Results
+from .figures_network import plot_network
+from .figures_outcomes import plot_heat_map, plot_mislearning
+from .style import MUTED, PALETTE, save_figure, style
+
+
+class Request(NamedTuple):
+    results: Results
+    column: str
+    # The varied arguments. The first tells curves apart, and the others get panels.
+    order: list[str]
+
+
+def write_figures(
+    folder: Path,
+    out: Path,
+    formats: Sequence[str],
+    kinds: Sequence[str] = (),
+    by: str | None = None,
+    where: Sequence[str] = (),
+    column: str = "mean_belief",
+    inputs: Path | None = None,
+) -> Iterator[str]:
+    """Write the figures named in `kinds`, or all that suit the sweep, and say what was done."""
+    results = replace(Results.of(folder), archive=Archive(folder, inputs))
+    for condition in where:
+        results = _select(results, condition)
+    results.measure(column)
+    first = results.names(by, "--by") if by else _best_for_curves(results)
+    if not set(first) <= set(results.arguments):
+        raise InputError(
+            f"--by must be a swept argument: {', '.join(results.arguments) or 'none'}."
+        )
+    request = Request(results, column, list(dict.fromkeys([*first, *results.varied])))
+    for kind in kinds or [kind for kind in FIGURES if _suits(kind, request)]:
+        try:
+            figure = FIGURES[kind](request)
+        except InputError as error:
+            if kinds:
+                raise
+            yield f"No {kind} figure: {error}"
+            continue
+        out.mkdir(parents=True, exist_ok=True)
+        paths = [out / f"{kind}.{suffix}" for suffix in formats]
+        for path in paths:
+            save_figure(figure, path)
+        plt.close(figure)
+        yield f"Wrote {', '.join(map(str, paths))}"
+
+
+def _suits(kind: str, request: Request) -> bool:
+    if kind == "bits":
+        return bool({"rule", "n_states"} & set(request.order))
+    return kind != "heat-map" or len(request.order) > 1
+
+
+def _best_for_curves(results: Results) -> list[str]:
+    """The rule if it varies, or else the argument with the most values that colours can take."""
+    if "rule" in results.varied:
+        return ["rule"]
+    counts = {name: len(results.levels(name)) for name in results.varied}
+    return sorted(counts, key=lambda name: (counts[name] > len(PALETTE), -counts[name]))[:1]
+
+
+def _select(results: Results, condition: str) -> Results:
+    name, _, listed = (part.strip() for part in condition.partition("="))
+    if name not in results.arguments or not listed:
+        raise InputError(
+            f"--where {condition!r} must be NAME=VALUE,... for one of the swept arguments: "
+            f"{', '.join(results.arguments) or 'none'}."
+        )
+    levels = results.levels(name)
+    spelled = {str(level).lower(): level for level in levels}
+    chosen = []
+    for text in [listed] if listed.lower() in spelled else map(str.strip, listed.split(",")):
+        number = pd.to_numeric(text, errors="coerce")
+        matches = [v for v in levels if v in (text, number)] or [spelled.get(text.lower())]
+        if matches[0] is None:
+            raise InputError(f"--where: no run has {name} = {text}.{suggest(text, levels[:1000])}")
+        chosen += matches
+    return results.where(results.rows[name].isin(chosen))
+
+
+def _figure(plot: Callable[..., Axes], results: Results, over: list[str], **options: Any) -> Figure:
+    if over:
+        return plot_panels(plot, results, over, **options)
+    figure = plot(results, **options).figure
+    assert isinstance(figure, Figure)
+    return figure
+
+
+def _means(plot: Callable[..., Axes], request: Request) -> Figure:
+    results, column, order = request
+    return _figure(plot, results, order[1:], by=order[:1], column=column)
+
+
+def _error(request: Request) -> Figure:
+    return _figure(plot_error, request.results, request.order[1:], by=request.order[:1])
+
+
+def _mislearning(request: Request) -> Figure:
+    return _figure(plot_mislearning, request.results, request.order[2:], by=request.order[:2])
+
+
+def _heat_map(request: Request) -> Figure:
+    results, column, order = request
+    final = results.final()
+    if len(order) < 3:
+        return _figure(plot_heat_map, final, [], column=column)
+    # The two arguments with the most values fill the map, which leaves the fewest panels.
+    over = sorted(order[1:], key=lambda name: -len(final.levels(name)))[1:]
+    means = final.rows.groupby(order, observed=True)[column].mean()
+    return _figure(plot_heat_map, final, over, column=column, limits=(means.min(), means.max()))
+
+
+def _network(request: Request) -> Figure:
+    results = request.results
+    assert results.archive is not None
+    (row,) = results.first_rows(1)
+    with warnings.catch_warnings(action="ignore", category=AssumptionWarning):
+        model = results.archive.replay(row)
+    with style():
+        figure, ax = plt.subplots(figsize=(5.4, 4.4))
+        plot_network(model, ax)
+        names = [name for name in results.arguments if name != "rule"] + ["replicate"]
+        setting = setting_label(names, [row[name] for name in names]).replace("\n", ", ")
+        figure.supxlabel(setting, x=0.01, ha="left", color=MUTED, fontsize="small")
+    return figure
+
+
+FIGURES: dict[str, Callable[[Request], Figure]] = {
+    "learning": partial(_means, plot_learning),
+    "error": _error,
+    "bits": partial(_means, plot_bits),
+    "mislearning": _mislearning,
+    "heat-map": _heat_map,
+    "network": _network,
+}

@@ -1,0 +1,117 @@
+"""Figures of how runs end: the share that mislearn, and a heat map over two arguments."""
+
+import math
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from ..agents import InputError
+from .figures_axes import check_room, curves, drawing, footnote, last_round_label, value_label
+from .figures_data import Names, Results, ResultsLike
+from .figures_estimates import share
+from .style import INK, MARKERS, SEQUENTIAL, plain
+
+MAX_ROWS = 24
+MOST_TICKS = 12
+
+
+def plot_mislearning(
+    results: ResultsLike, ax: Axes | None = None, by: Names | None = None, below: float = 0.5
+) -> Axes:
+    """The share of runs that end with `share_correct` under `below`, with a 95% interval.
+
+    The first argument in `by` runs down the side, and the others set the colour.
+    """
+    results = Results.of(results)
+    names = results.names(by, "by")
+    results.measure("share_correct")
+    final = results.final()
+    check_room(final, names[:1], MAX_ROWS, "rows")
+    levels = final.levels(names[0]) if names else ["all runs"]
+    series = list(curves(final, names[1:]))
+    with drawing(ax, names[1:]) as ax:
+        for number, (group, look) in enumerate(series):
+            offset = (number - (len(series) - 1) / 2) * min(0.22, 0.7 / len(series))
+            for key, cell in group.groups(names[:1]):
+                value, low, high = share(cell.rows["share_correct"] < below, cell.rows["seed"])
+                y = (levels.index(key[0]) if key else 0) + offset
+                ax.hlines(y, low, high, color=look["color"], linewidth=1.1)
+                marker = MARKERS[number % len(MARKERS)]
+                label = look.pop("label", "")
+                ax.plot(value, y, marker, color=look["color"], markersize=3.5, label=label)
+        who = "most" if below == 0.5 else f"over {1 - below:.0%} of"
+        ax.set_xlabel(f"Runs in which {who} agents do not rank the truth first")
+        ax.set(xlim=(-0.03, 1.03), ylim=(len(levels) - 0.5, -0.5), ylabel=plain("".join(names[:1])))
+        ax.xaxis.set_major_formatter(PercentFormatter(1))
+        ax.set_yticks(range(len(levels)), map(value_label, levels))
+        ax.set_yticks(np.arange(len(levels) - 1) + 0.5, minor=True)
+        ax.tick_params(axis="y", which="both", length=0)
+        ax.grid(False, axis="y")
+        ax.grid(True, axis="y", which="minor")
+        footnote(ax, final.caption(f"{last_round_label(final)}: share and 95% interval"))
+    return ax
+
+
+def plot_heat_map(
+    results: ResultsLike,
+    ax: Axes | None = None,
+    x: str | None = None,
+    y: str | None = None,
+    column: str = "mean_belief",
+    limits: tuple[float, float] | None = None,
+) -> Axes:
+    """The mean across runs of `column` at the last round, for each pair of values of `x` and `y`.
+
+    `x` and `y` may be left out when just two arguments vary. `limits` fixes the colour scale.
+    """
+    results = Results.of(results)
+    label = results.measure(column)
+    x, y = _sides(results, x, y)
+    final = results.final()
+    columns, rows = final.levels(x), final.levels(y)
+    means = final.rows.groupby([y, x], observed=True)[column].mean()
+    cells = means.unstack().reindex(index=rows, columns=columns).to_numpy(float)
+    with drawing(ax) as ax:
+        edges = np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5
+        mesh = ax.pcolormesh(*edges, cells, cmap=SEQUENTIAL, rasterized=cells.size > 2_500)
+        if limits:
+            mesh.set_clim(*limits)
+        ax.figure.colorbar(mesh, ax=ax, label=plain(label), aspect=25, pad=0.03)
+        if max(cells.shape) <= MOST_TICKS:
+            for (row, at), value in np.ndenumerate(cells):
+                if not np.isnan(value):
+                    shade = mpl.colormaps[SEQUENTIAL](mesh.norm(value))
+                    colour = INK if np.dot(shade[:3], (0.3, 0.59, 0.11)) > 0.5 else "white"
+                    text = f"{value:.2f}" if 0.1 <= value < 100 else f"{value:.2g}"
+                    ax.text(at, row, text, ha="center", va="center", color=colour, size="small")
+        for axis, name, levels in ((ax.xaxis, x, columns), (ax.yaxis, y, rows)):
+            step = math.ceil(len(levels) / MOST_TICKS)
+            axis.set_ticks(range(0, len(levels), step), map(value_label, levels[::step]))
+            axis.set_label_text(plain(name))
+        if sum(len(text.get_text()) for text in ax.get_xticklabels()) > 32:
+            ax.tick_params(axis="x", labelrotation=40)
+            for text in ax.get_xticklabels():
+                text.set(ha="right", rotation_mode="anchor")
+        if isinstance(rows[0], str):
+            ax.set_ylim(len(rows) - 0.5, -0.5)
+        ax.grid(False)
+        ax.tick_params(length=0)
+        ax.spines[:].set_visible(False)
+        footnote(ax, final.caption(f"{last_round_label(final)}: mean"))
+    return ax
+
+
+def _sides(results: Results, x: str | None, y: str | None) -> tuple[str, str]:
+    given = results.names([name for name in (x, y) if name], "x and y")
+    # Names read best down the side.
+    free = [name for name in results.varied if name not in given]
+    free.sort(key=lambda name: not isinstance(results.levels(name)[0], str))
+    if len(set(given)) < len(given) or (len(given) < 2 and len(given + free) != 2):
+        raise InputError(
+            f"A heat map needs two arguments, and these results vary "
+            f"{', '.join(results.varied) or 'none'}. Name two different ones as x and y."
+        )
+    y = y or free.pop(0)
+    return x or free.pop(0), y
