@@ -168,17 +168,16 @@ class Explanation:
 
     def _why_cut_off(self, cut_off: Flags) -> list[tuple[Flags, str]]:
         if self._diagnosis.undetected or not self._free.all() or not cut_off.any():
-            return [(cut_off, "will never learn, with no path to an expert on some wrong state")]
+            return [(cut_off, "with no path to an expert on some wrong state will never learn")]
         parts = Parts.of(self._society.trust)
         closed, alone = parts.closed[parts.part], parts.size[parts.part] == 1
         return [
-            (cut_off & closed & alone, "will never learn, for listening to nobody"),
+            (cut_off & closed & alone, "with nobody to listen to will never learn"),
             (
                 cut_off & closed & ~alone,
-                "will never learn, for listening only within a group that lacks an expert on "
-                "some wrong state",
+                "in a closed group that lacks an expert on some wrong state will never learn",
             ),
-            (cut_off & ~closed, "will never learn, for listening only to others who are cut off"),
+            (cut_off & ~closed, "hearing only those who are cut off will never learn"),
         ]
 
     def _why_undecided(self) -> str:
@@ -210,7 +209,7 @@ class Explanation:
                 f"belief falls as exp(-{rate:.3g} t)."
             )
         hops = self._diagnosis.distance[:, society.state_index(slowest.state)]
-        source = "an expert" if self._free.all() else "anyone who is sure"
+        source = "an expert" if self._free.all() else "a source of the truth"
         said = (
             f"The slowest learner is agent {slowest.node!r}, "
             f"{counted(int(hops[slowest.index]), 'hop')} from {source} on state {slowest.state!r}. "
@@ -230,9 +229,7 @@ class Explanation:
             return f"{who} believe the truth at {TARGET:.0%} already."
         when = f"by about round {round_from_log10(wait)}"
         if wait > math.log10(MAX_ROUND):
-            when = (
-                f"only by round {round_from_log10(wait)} or later, beyond the reach of any run"
-            )
+            when = f"only by round {round_from_log10(wait)} or later, beyond the reach of any run"
         return f"{who} should believe the truth at {TARGET:.0%} {when}."
 
     def _on_a_new_expert(self) -> str:

@@ -1,0 +1,102 @@
+"""Say, without simulating, whether a society learns, who is slowest and what would help."""
+
+import argparse
+import warnings
+from typing import TYPE_CHECKING
+
+from .options import add_society_arguments, society_arguments
+from .printing import say
+
+if TYPE_CHECKING:
+    from ..model import Network, SocialLearningModel
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_society_arguments(parser)
+    parser.add_argument(
+        "--brief",
+        action="store_true",
+        help="skip the rounds to 99%% and the best new expert, which are slow in a huge society",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..model import AssumptionWarning, SocialLearningModel
+    from ..model.files import NetworkFileWarning
+    from ..theory import explain
+
+    with warnings.catch_warnings():
+        # The report and the explanation say the same at more length.
+        warnings.simplefilter("ignore", AssumptionWarning)
+        warnings.simplefilter("ignore", NetworkFileWarning)
+        arguments, report = society_arguments(args)
+        if report is not None:
+            print(report, end="\n\n", flush=True)
+        model = SocialLearningModel(**arguments)
+
+    print("The society")
+    for line in _describe(model, placed=arguments.get("likelihoods") is None):
+        say(line)
+    print("\nWho learns, and how fast")
+    for sentence in explain(model).sentences(args.brief):
+        say(sentence)
+    _advise(model.society.network, args)
+
+
+def _describe(model: "SocialLearningModel", placed: bool) -> list[str]:
+    from ..model.labels import some_of
+    from ..theory.phrases import counted
+
+    society = model.society
+    least, most = society.self_confidence.min(), society.self_confidence.max()
+    listening = society.self_confidence[society.self_confidence < 1]
+    confidence = f"{least:.3g}" if least == most else f"from {least:.3g} to {most:.3g}"
+    if listening.size and listening.max() == least < most:
+        confidence = f"{least:.3g} (1 for those who listen to nobody)"
+    informed = society.likelihoods.tells_apart(society.true_state).any(axis=1).nonzero()[0]
+    experts = counted(len(informed), "expert")
+    if informed.size:
+        experts += f": {some_of([society.nodes[i] for i in informed.tolist()])}"
+    lines = [
+        f"{counted(society.n_agents, 'agent')} under the rule {model.rule.name!r}, with "
+        f"self-confidence {confidence}.",
+        f"States {some_of(society.states)}; the truth is {society.states[society.true_state]!r}.",
+        f"{experts}.",
+    ]
+    if placed and informed.size:
+        lines[-1] += (
+            f" They were placed at random (--seed {model.seed}), and who learns how fast depends "
+            "on where they are. A scenario file can name them."
+        )
+    return lines
+
+
+def _advise(network: "Network", args: argparse.Namespace) -> None:
+    from ..theory.advice import describe_parts, remedies
+
+    if not (parts := describe_parts(network)):
+        return
+    in_scenario = str(args.file or args.network).lower().endswith(".toml")
+
+    def spell(options: tuple[str, ...]) -> str:
+        if in_scenario and options == ("reverse",):
+            return "Switching reverse"
+        if in_scenario:
+            return ", ".join(f"{option} = true" for option in options)
+        if options == ("reverse",) and args.reverse:
+            return "Dropping --reverse"
+        return " ".join("--" + option.replace("_", "-") for option in options)
+
+    print("\nThe network, wherever the experts are")
+    say(parts)
+    if in_scenario:
+        say("These keys of the scenario's network would change that:")
+    found = remedies(network)
+    for remedy in found:
+        say(f"{spell(remedy.options)} {remedy.effect}")
+    connecting = {"mutual" in remedy.options: remedy.options for remedy in found if remedy.connects}
+    if True in connecting:
+        otherwise = spell(connecting[False]) if False in connecting else "more experts"
+        say(
+            f"If each tie really runs both ways, use {spell(connecting[True])}. If not, use {otherwise}."
+        )

@@ -1,0 +1,50 @@
+"""Check the paper's lemmas and theorem, and our forecast, by simulation.
+
+Writes claims.md, claims.csv and a figure for each claim. The exit status is 1 if a check fails.
+"""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from .options import count
+from .plot import FORMATS
+from .printing import say
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", metavar="DIR", type=Path, default="verification", help="(default: %(default)s)")
+    add("--seed", metavar="N", type=count, default=1, help="(default: %(default)s)")
+    add("--format", choices=FORMATS, default="png", help="of the figures (default: %(default)s)")
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..experiments.claims import findings_table, markdown_report, verify
+    from ..visualization.claims import claim_figure
+    from ..visualization.style import save_figure
+
+    checks = verify(seed=args.seed)
+    args.out.mkdir(parents=True, exist_ok=True)
+    claims = []
+    for claim in checks:
+        claims.append(claim)
+        say(f"{claim.name}. {claim.statement}", indent=0)
+        for finding in claim.findings:
+            say(f"[{finding.verdict}] {finding.setting}")
+            say(f"predicted: {finding.prediction}", indent=6)
+            say(f"measured:  {finding.measurement}", indent=6)
+            if finding.note:
+                say(finding.note, indent=6, hang=0)
+        print()
+        save_figure(claim_figure(claim), args.out / f"{claim.file_stem}.{args.format}")
+
+    table = findings_table(claims)
+    # With a byte-order mark, Excel shows the ± sign.
+    table.to_csv(args.out / "claims.csv", index=False, encoding="utf-8-sig")
+    report = markdown_report(claims, args.seed, args.format)
+    (args.out / "claims.md").write_text(report, encoding="utf-8")
+    tally = ", ".join(f"{verdict}: {n}" for verdict, n in Counter(table.verdict).items())
+    say(f"{len(table)} findings ({tally}). Intervals are 95%.", indent=0)
+    say(f"The table and the figures are in {args.out}.", indent=0)
+    return int(any(claim.failed for claim in claims))

@@ -1,0 +1,68 @@
+"""What a check of one claim returns: the rows of a table, and the numbers behind a figure."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from ...agents.minds import Floats
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    FAILS = "FAILS"
+    # The paper's wording admits a case that its proof does not cover, and that case fails.
+    NOT_AS_PRINTED = "false as printed"
+    # The statement is about the limit, and no round that can be played comes close to it.
+    OUT_OF_REACH = "only beyond any reachable round"
+
+
+@dataclass(frozen=True)
+class Finding:
+    setting: str
+    prediction: str
+    measurement: str
+    verdict: Verdict
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A measurement, perhaps with a band, or a prediction. Curves that belong together share a
+    colour, and one of them has the label."""
+
+    x: Floats
+    y: Floats
+    label: str = ""
+    colour: int = 0
+    predicted: bool = False
+    band: tuple[Floats, Floats] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    title: str
+    y_label: str
+    curves: list[Curve]
+    x_scale: Literal["log", "linear"] = "log"
+    y_scale: Literal["log", "linear"] = "log"
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    name: str
+    headline: str
+    statement: str
+    findings: list[Finding]
+    panels: list[Panel]
+
+    @property
+    def file_stem(self) -> str:
+        return self.name.lower().replace(" ", "-")
+
+    @property
+    def failed(self) -> bool:
+        return any(finding.verdict is Verdict.FAILS for finding in self.findings)
+
+
+def holds_if(passed: object, otherwise: Verdict = Verdict.FAILS) -> Verdict:
+    return Verdict.HOLDS if passed else otherwise
