@@ -71,7 +71,7 @@ def _project(hops: Floats) -> Points:
     _, axes = np.linalg.eigh(centred.T @ centred)
     points = centred @ axes[:, -1] + 1j * (centred @ axes[:, -2])
     points *= hops.max() / 2 / np.abs(points).max()
-    shake = np.random.default_rng(0).normal(scale=0.05, size=(2, len(points)))
+    shake = np.random.default_rng(0).normal(scale=0.002, size=(2, len(points)))
     shaken: Points = points + shake[0] + 1j * shake[1]
     return shaken
 

@@ -27,7 +27,7 @@ def catalogue(source: Source | None, limits: Limits) -> dict[str, Any]:
     if source:
         lessons[0] = dataclasses.replace(
             OPENING,
-            title=source.name,
+            title="Can this crowd learn the truth?",
             text="Starred experts see evidence. Everyone else must learn from those she listens to.",
             settings=own_settings(source),
         )

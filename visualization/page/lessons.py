@@ -48,8 +48,8 @@ LESSONS = (
         "Together",
         "Nobody can learn alone, and together everyone does",
         "There are three states, and each expert can rule out only one of the wrong two. Alone, "
-        "nobody gets past a coin toss. On the right, the same families see the same signals, and "
-        "also hear each other’s samples.",
+        "nobody gets past a coin toss. In the second picture the same families see the same "
+        "signals, and also hear each other’s samples.",
         "No one here can know the answer. So where does it come from?",
         Settings(network="florentine", n_experts=4, rule="isolated", versus="belief-samples"),
     ),
@@ -66,9 +66,9 @@ LESSONS = (
     Lesson(
         "Herding",
         "The latest sample can herd on a falsehood",
-        "On the left, agents trust only what they heard last, so an early fluke can echo until even "
-        "the expert gives in. On the right they count everything ever said. About two seeds in "
-        "three herd on the wrong state, and counting cures them all.",
+        "If agents trust only what they heard last, an early fluke can echo until even the expert "
+        "gives in. Here that happens for about two seeds in three. Counting everything ever said "
+        "cures it.",
         "The expert keeps seeing evidence for the truth. Why does she give in?",
         Settings(
             network="complete",
@@ -81,11 +81,10 @@ LESSONS = (
             rule="sampled-linear",
             versus="belief-samples",
         ),
-        View("favourite"),
     ),
     Lesson(
         "Distance",
-        "Every step from the expert slows learning",
+        "Each hop from the expert is slower",
         "Each agent listens to just one other. Her error falls as a power of time, and we forecast "
         "that each hop multiplies the power by 1 − self-confidence: weight that she keeps for her "
         "own useless signals.",
@@ -93,7 +92,7 @@ LESSONS = (
         _two_states("ring", 8, self_confidence=0.5),
         variants={
             "Self-confidence 0.5": {"self_confidence": 0.5},
-            "0.2": {"self_confidence": 0.2},
+            "Self-confidence 0.2": {"self_confidence": 0.2},
         },
     ),
     Lesson(
@@ -124,8 +123,8 @@ LESSONS = (
         "Stubborn",
         "An expert against a stubborn agent",
         "The square agent says the wrong state every round, whatever she hears. Listeners cannot "
-        "tell certainty from evidence, so each ends up siding with whoever is nearer. This is our "
-        "forecast: the paper’s theorem does not cover it.",
+        "tell her from an expert, so each sides with whichever is nearer. That is our forecast: "
+        "the theorem does not cover it.",
         "What becomes of agent 3, in the middle? Which new tie would save the most agents?",
         _two_states("line", 7, self_confidence=0.2, made_stubborn={6: 1}),
     ),

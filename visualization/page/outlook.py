@@ -26,7 +26,8 @@ def outlook(playback: Playback) -> dict[str, Any]:
     except InputError as error:
         # A society without a forecast is still worth playing.
         found = {"verdict": "No forecast.", "is_sound": False, "sentences": [str(error)], "slopes": []}
-    return found | {"side": models.index(model)}
+    rules_out = model.society.likelihoods.tells_apart(model.true_state)
+    return found | {"side": models.index(model), "rules_out": rules_out}
 
 
 def _diagnosis(model: SocialLearningModel) -> dict[str, Any]:
@@ -47,7 +48,7 @@ def _diagnosis(model: SocialLearningModel) -> dict[str, Any]:
         verdict = "Everyone can hear of every wrong state."
         sentences.append("The paper’s theorem is about another rule, belief samples.")
     if slowest := explanation.slowest:
-        name = str(slowest.node)[:40]
+        name = _names(model, np.arange(len(is_free)) == slowest.index)
         sentences.append(f"Slowest learner: {name}, with a forecast slope of −{slowest.exponent:.2g}.")
     return {"verdict": verdict, "is_sound": not failing.any(), "sentences": sentences}
 
@@ -55,7 +56,8 @@ def _diagnosis(model: SocialLearningModel) -> dict[str, Any]:
 def _names(model: SocialLearningModel, who: Flags) -> str:
     names = [str(model.nodes[i])[:40] for i in who.nonzero()[0][:NAMES_LISTED]]
     more = int(who.sum()) - len(names)
-    return ", ".join(names) + (f" and {more:,} more" if more else "")
+    numbered = ("agents " if len(names) > 1 else "agent ") * names[0].isdecimal()
+    return numbered + ", ".join(names) + (f" and {more:,} more" if more else "")
 
 
 def _slopes(model: SocialLearningModel) -> list[dict[str, Any]]:

@@ -42,7 +42,7 @@ class Arrangement:
 def describe(playback: Playback, arrangement: Arrangement) -> dict[str, Any]:
     society = playback.tracks[0].model.society
     names = [str(node)[:MAX_NAME_LENGTH] for node in society.nodes]
-    ties, likelihoods = society.trust.tocoo(), society.likelihoods
+    likelihoods = society.likelihoods
     return {
         "names": names,
         "short_names": max(map(len, names)) <= 4,
@@ -50,7 +50,7 @@ def describe(playback: Playback, arrangement: Arrangement) -> dict[str, Any]:
         "arrangement": str(arrangement.key),
         "positions": arrangement.positions,
         "spacing": arrangement.spacing,
-        "ties": {"listeners": ties.row, "speakers": ties.col, "weights": ties.data},
+        "ties": _ties(society),
         "self_confidence": society.self_confidence,
         "expert": _experts(society),
         "stubborn": society.stubborn,
@@ -74,6 +74,13 @@ def values_in_effect(society: Society, seed: int) -> dict[str, Any]:
 
 def _experts(society: Society) -> NDArray[np.bool_]:
     return np.asarray(society.likelihoods.tells_apart(society.true_state).any(axis=1))
+
+
+def _ties(society: Society) -> dict[str, Any]:
+    """An echo is the second direction of a mutual tie, whose line is already drawn."""
+    ties, n = society.trust.tocoo(), np.int64(society.n_agents)
+    is_echo = (ties.row > ties.col) & np.isin(ties.row * n + ties.col, ties.col * n + ties.row)
+    return {"listeners": ties.row, "speakers": ties.col, "weights": ties.data, "is_echo": is_echo}
 
 
 def _rule(track: Track) -> dict[str, Any]:

@@ -2,7 +2,8 @@
 //
 // Lines are added to a hidden layer as frames arrive. A draw only uncovers it up to the playhead.
 import { blank, clamp, h } from "./dom.js";
-import { powerOfTen } from "./format.js";
+import { powerOfTen, splitPower } from "./format.js";
+import { runColour } from "./palette.js";
 import { decade } from "./timeline.js";
 
 export const MOST_LINES = 500;
@@ -15,6 +16,21 @@ export function decadesShown({ speed, head, end }) {
   const whole = Math.ceil(decade(end));
   const enough = [2, 3, 6, 9, 12].find((decades) => decade(head.round) < decades) ?? whole;
   return speed === "glide" ? whole : Math.min(whole, enough);
+}
+
+// `anchor` is the share of the label that lies left of the point.
+function writeTick(pen, palette, label, [x, y], anchor) {
+  const [before, power, after] = splitPower(label);
+  const parts = [[before + after, 14, 0], [power, 11, 5 * palette.unit]].map(([text, size, rise]) => {
+    const font = (pen.font = palette.font(size));
+    return { text, font, rise, width: pen.measureText(text).width };
+  });
+  let left = x - anchor * (parts[0].width + parts[1].width);
+  for (const { text, font, rise, width } of parts) {
+    Object.assign(pen, { font, fillStyle: palette.muted, textBaseline: "middle" });
+    pen.fillText(text, left, y - rise);
+    left += width;
+  }
 }
 
 export class Chart {
@@ -58,7 +74,7 @@ export class Chart {
     this.clip(pen, now);
     pen.drawImage(this.#lines, 0, 0, ...this.size);
     scene.runs.forEach((_, side) => {
-      if (this.quantity.mean) this.#trace(pen, side, this.quantity.mean, palette.runs[side], 3);
+      if (this.quantity.mean) this.#trace(pen, side, this.quantity.mean, runColour(this.lab, side), 3);
     });
     if (selected !== null) {
       const side = Math.min(this.lab.side ?? 0, scene.runs.length - 1);
@@ -80,8 +96,8 @@ export class Chart {
     const { palette, timeline } = this.lab;
     const { unit } = palette;
     this.size = [this.surface.clientWidth, this.surface.clientHeight];
-    [this.left, this.right] = [44 * unit, this.size[0] - 16 * unit];
-    [this.top, this.bottom] = [9 * unit, this.size[1] - 22 * unit];
+    [this.left, this.right] = [42 * unit, this.size[0] - 38 * unit];
+    [this.top, this.bottom] = [9 * unit, this.size[1] - 23 * unit];
     this.decades = decadesShown(timeline);
     this.range = this.quantity.range(this);
     this.note.textContent = this.quantity.note();
@@ -89,22 +105,19 @@ export class Chart {
     blank(this.#lines, ...this.size);
 
     const pen = blank(this.axes, ...this.size);
-    const rule = (label, line, at) => {
+    const rule = (label, line, at, anchor) => {
       pen.fillStyle = palette.grid;
       pen.fillRect(...line);
-      pen.fillStyle = palette.muted;
-      pen.fillText(label, ...at);
+      writeTick(pen, palette, label, at, anchor);
     };
-    Object.assign(pen, { font: palette.font(14), textAlign: "right", textBaseline: "middle" });
     for (const [value, label] of this.range.ticks) {
       const y = Math.round(this.y(value));
-      rule(label, [this.left, y, this.right - this.left, 1], [this.left - 6 * unit, y]);
+      rule(label, [this.left, y, this.right - this.left, 1], [this.left - 6 * unit, y], 1);
     }
-    pen.textAlign = "center";
     for (const tick of decadeTicks(this.decades)) {
       const x = Math.round(this.x(tick));
       const label = tick ? powerOfTen(tick) : "round 1";
-      rule(label, [x, this.top, 1, this.bottom - this.top], [x, this.bottom + 14 * unit]);
+      rule(label, [x, this.top, 1, this.bottom - this.top], [x, this.bottom + 15 * unit], 0.5);
     }
   }
 
@@ -120,7 +133,7 @@ export class Chart {
       const [left, right] = [this.x(decade(from.round)), this.x(decade(to.round))];
       to.runs.forEach((run, side) => {
         if (run === from.runs[side]) return;
-        pen.strokeStyle = palette.runs[side];
+        pen.strokeStyle = runColour(this.lab, side);
         pen.lineWidth = agents > 100 ? 1 : 1.4 * palette.unit;
         for (let at = 0; at < agents; at += stride) {
           pen.beginPath();

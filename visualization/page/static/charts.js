@@ -42,7 +42,7 @@ function drawForecast(pen, chart, { scene, timeline, palette }) {
   const { frame, previous, blend, head } = timeline;
   if (frame.round < 10 || frame.truth !== head.truth) return;
   const now = Math.min(timeline.position, decade(frame.runs[side].round));
-  Object.assign(pen, { font: palette.font(13, 500), textAlign: "right", textBaseline: "middle" });
+  Object.assign(pen, { font: palette.font(13, 500), fillStyle: palette.ink, textBaseline: "middle" });
   let labelled = [-Infinity, -Infinity];
   for (const { node, exponent } of scene.outlook.slopes) {
     const [from, to] = [previous, frame].map(({ runs }) => runs[side].log_error[node]);
@@ -59,12 +59,9 @@ function drawForecast(pen, chart, { scene, timeline, palette }) {
     pen.lineTo(...at(end));
     pen.stroke();
     pen.restore();
-    const [x, y] = [at(end)[0], Math.max(chart.top, at(end)[1] - 9 * palette.unit)];
-    const isClear = Math.abs(x - labelled[0]) > 44 * palette.unit || Math.abs(y - labelled[1]) > 14 * palette.unit;
-    if (!isClear || x < chart.left + 40) continue;
+    const [x, y] = [at(end)[0] + 4, Math.min(at(end)[1], chart.bottom - 7 * palette.unit)];
+    if (Math.abs(x - labelled[0]) < 40 * palette.unit && Math.abs(y - labelled[1]) < 13 * palette.unit) continue;
     labelled = [x, y];
-    Object.assign(pen, { strokeStyle: palette.card, lineWidth: 4, lineJoin: "round", fillStyle: palette.ink });
-    pen.strokeText(decimal(-exponent), x, y);
     pen.fillText(decimal(-exponent), x, y);
   }
 }

@@ -1,4 +1,5 @@
 // Numbers as a room should read them.
+import { h } from "./dom.js";
 
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
@@ -6,6 +7,17 @@ export function powerOfTen(exponent) {
   if (exponent >= 0 && exponent <= 2) return String(10 ** exponent);
   const digits = [...String(Math.abs(exponent))].map((digit) => RAISED[digit]).join("");
   return `10${exponent < 0 ? "⁻" : ""}${digits}`;
+}
+
+// Few fonts have every raised digit, so the screen gets [text, ordinary digits to raise, text].
+export function splitPower(text) {
+  const [, before, power, after] = text.match(/^(.*?)([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]*)([^⁻⁰¹²³⁴⁵⁶⁷⁸⁹]*)$/);
+  return [before, power.normalize("NFKC"), after];
+}
+
+export function raised(text) {
+  const [before, power, after] = splitPower(text);
+  return [before, power && h("sup", {}, power), after];
 }
 
 // Every digit of a count, unless it is large and (or may be shown as) round.
@@ -24,3 +36,5 @@ export function percent(share) {
 }
 
 export const decimal = (value) => value.toFixed(2).replace("-", "−");
+
+export const small = (weight) => (weight < 0.01 ? weight.toPrecision(1) : decimal(weight));

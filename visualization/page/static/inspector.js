@@ -1,12 +1,14 @@
 // One agent's round as a table with a column for each state: equation 3, term by term.
 import { fill, h } from "./dom.js";
-import { count, decimal, percent } from "./format.js";
+import { count, decimal, percent, raised, small } from "./format.js";
 
 const MOST_ROWS = 40;
 
 export function role(scene, node) {
   if (scene.stubborn[node] >= 0) return `Stubborn: always says ${scene.states[scene.stubborn[node]]}`;
-  return scene.expert[node] ? "Expert" : "Her signals tell her nothing";
+  if (!scene.expert[node]) return "Her signals tell her nothing";
+  const spotted = scene.states.filter((_, state) => scene.outlook.rules_out[node * scene.states.length + state]);
+  return `Expert: can rule out ${spotted.join(", ")}`;
 }
 
 export function inspector(lab) {
@@ -34,12 +36,12 @@ function describe(lab, node) {
   const step = (text) => h("tr.step", {}, h("th", { colspan: states + 2 }, text));
 
   const neighbour = (tie) => {
-    const [speaker, weight] = [scene.ties.speakers[tie], decimal(scene.ties.weights[tie])];
-    const name = scene.names[speaker];
+    const [speaker, weight] = [scene.ties.speakers[tie], small(scene.ties.weights[tie])];
+    const name = scene.short_names ? `agent ${scene.names[speaker]}` : scene.names[speaker];
     if (!rule.samples) return row("tr.neighbour", name, weight, of(run.belief, speaker), percent);
     const counts = of(run.heard, speaker);
     const total = counts.reduce((sum, each) => sum + each);
-    return row("tr.neighbour", name, weight, counts, (each) => count(each, true), total);
+    return row("tr.neighbour", name, weight, counts, (each) => raised(count(each, true)), total);
   };
   const ties = [];
   scene.ties.listeners.forEach((listener, tie) => listener === node && ties.push(tie));
@@ -48,7 +50,7 @@ function describe(lab, node) {
     h("th", { style: `--state: ${palette.states[state]}`, title: name }, state === timeline.frame.truth ? `${name} ✓` : name));
   const drawn = run.action[node];
   const isCounting = rule.name === "belief-samples";
-  const heard = isCounting ? "Her neighbours’ samples before this round, counted from 1"
+  const heard = isCounting ? `What her ${count(ties.length)} neighbour${ties.length > 1 ? "s" : ""} said before, counted from 1`
     : rule.samples ? "Her neighbours’ counts (this rule hears only the latest)" : "Her neighbours’ beliefs";
   return [
     h("h3", {}, scene.short_names ? `Agent ${scene.names[node]}` : scene.names[node], h("span", {}, role(scene, node))),

@@ -28,10 +28,11 @@ export function story(lab) {
   const element = h("section.story");
   const isInForce = (changes) =>
     Object.entries(changes).every(([key, value]) => JSON.stringify(lab.settings[key]) === JSON.stringify(value));
+  const play = async (changes) => (lab.timeline.playing = await lab.change(changes));
   const variant = ({ label, changes }) => {
-    const onclick = async () => (lab.timeline.playing = await lab.change(changes));
-    return h("button", { onclick, "aria-pressed": String(isInForce(changes)) }, label);
+    return h("button", { onclick: () => play(changes), "aria-pressed": String(isInForce(changes)) }, label);
   };
+  const reseed = () => h("button", { onclick: () => play({ seed: lab.settings.seed + 1 }) }, "Another seed");
 
   let told = null;
   const tell = () => {
@@ -41,7 +42,7 @@ export function story(lab) {
     fill(
       element,
       h("h2", {}, title),
-      variants.length > 0 && h("div.segments", { role: "group" }, variants.map(variant)),
+      question && h("div.segments", { role: "group" }, variants.length ? variants.map(variant) : reseed()),
       h("p.text", {}, text),
       question && h("p.question", {}, h("b", {}, "Ask the class"), question),
     );

@@ -23,7 +23,7 @@ export function drawMarks(pen, { scene, palette, selected, tieFrom }, camera) {
   const { radius } = camera;
   const experts = scene.expert.reduce((sum, flag) => sum + flag, 0);
   const size = Math.max(radius * 0.62, experts > 40 ? 3 : 8 * palette.unit);
-  const offset = radius > 6 ? radius * 0.78 : 0;
+  const offset = radius > 6 ? radius * 0.6 + size * 0.4 : 0;
   scene.expert.forEach((isExpert, node) => {
     const [x, y] = camera.at(node);
     if (isExpert) star(pen, x + offset, y - offset, size, palette);

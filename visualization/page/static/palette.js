@@ -19,6 +19,10 @@ function ramp(from, to) {
   });
 }
 
+// The paper's rule keeps the first colour, on whichever side it stands.
+export const runColour = ({ palette, scene }, side) =>
+  side === scene.outlook.side ? palette.right : palette.second;
+
 export class Palette {
   constructor(root) {
     const style = getComputedStyle(root);
@@ -26,7 +30,6 @@ export class Palette {
     this.unit = parseFloat(style.fontSize) / 16;
     this.family = style.fontFamily;
     this.states = [this.right, this.wrong, ...STATES.slice(2)];
-    this.runs = [this.right, this.second];
     this.shades = this.states.flatMap((colour) => ramp(this.neutral, colour));
   }
 

@@ -1,9 +1,10 @@
 // One rule's picture of the network, under its headline figures.
 import { blank, fill, h } from "./dom.js";
-import { count, percent } from "./format.js";
+import { count, percent, raised } from "./format.js";
 import { followGestures } from "./gestures.js";
 import { role } from "./inspector.js";
 import { drawMarks, drawNodes } from "./nodes.js";
+import { runColour } from "./palette.js";
 import { drawSamples, drawTies } from "./ties.js";
 import { useTool } from "./tools.js";
 
@@ -30,7 +31,7 @@ export class Panel {
   }
 
   drawStill(size) {
-    drawTies(blank(this.layers[0], ...size), this.lab, this.camera);
+    drawTies(blank(this.layers[0], ...size), this.lab, this.camera, this.side);
     drawMarks(blank(this.layers[2], ...size), this.lab, this.camera);
   }
 
@@ -44,11 +45,11 @@ export class Panel {
     const { scene, timeline, catalogue, lesson } = this.lab;
     const [rule, run] = [scene.runs[this.side], timeline.frame.runs[this.side]];
     const stopped = !rule.can_leap && run.round >= rule.last;
-    const note = stopped ? `Cannot leap: stays at round ${count(run.round)}` : rule.sends;
+    const note = stopped ? raised(`Cannot leap: stays at round ${count(run.round)}`) : rule.sends;
     fill(
       this.heading,
-      h("div.rule", {}, h(`h3.side${this.side}`, {}, rule.title), h(stopped ? "p.stopped" : "p", {}, note)),
-      h("div.score", {}, h("b", {}, percent(run.mean)), h("p", {}, "mean belief in the truth")),
+      h("div.rule", {}, h("h3", { style: `color: ${runColour(this.lab, this.side)}` }, rule.title), h(stopped ? "p.stopped" : "p", {}, note)),
+      h("div.score", {}, h("b", {}, percent(run.mean)), h("p", {}, "mean belief", h("span", {}, " in the truth"))),
       catalogue.lessons[lesson].shows_cost && h("p.cost", {}, this.#cost(rule, run)),
     );
     this.hover(this.hovered);
@@ -57,8 +58,8 @@ export class Panel {
   #cost(rule, run) {
     const runs = this.lab.timeline.frames.map((frame) => frame.runs[this.side]);
     const sure = runs.find(({ mean, round }) => mean >= 0.9 && round <= run.round);
-    const bits = [h("b", {}, count((sure ?? run).bits, true)), " bits"];
-    const perRound = [h("b", {}, count(rule.bits)), " bits a round on a tie · "];
+    const bits = [h("b", {}, raised(count((sure ?? run).bits, true))), " bits"];
+    const perRound = [h("b", {}, String(Number(rule.bits.toFixed(1)))), ` bit${rule.bits === 1 ? "" : "s"} a round on a tie · `];
     return [perRound, bits, sure ? " to reach 90%" : " so far"];
   }
 

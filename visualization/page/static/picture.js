@@ -38,7 +38,7 @@ export function picture(lab, { camera, shown }) {
     pen.beginPath();
     pen.rect(0, 0, width, height);
     pen.clip();
-    drawTies(pen, lab, camera);
+    drawTies(pen, lab, camera, side);
     drawNodes(pen, lab, camera, side);
     drawMarks(pen, lab, camera);
     pen.restore();

@@ -20,6 +20,7 @@ export function sandbox(lab) {
   // What else must give way when a setting changes.
   const consequences = {
     network(name) {
+      lab.set({ lesson: 0 });
       if (name === "own") return lab.scene.own_settings;
       return { ...newSociety, n_states: lab.scene.in_effect.n_states };
     },

@@ -28,9 +28,9 @@ export function stage(lab) {
     if (lab.scene.rearranged) fit();
   });
   lab.on("outlook", () => {
-    const { verdict, sentences, is_sound: isSound } = lab.scene.outlook;
-    fill(diagnosis, h(isSound ? "b.sound" : "b.unsound", {}, verdict), ` ${sentences.join(" ")}`);
-    diagnosis.title = diagnosis.textContent;
+    const { verdict, sentences, is_sound: isSound, side } = lab.scene.outlook;
+    const about = lab.scene.runs.length > 1 && `${lab.scene.runs[side].title} · `;
+    fill(diagnosis, about, h(isSound ? "b.sound" : "b.unsound", {}, verdict), ` ${sentences.join(" ")}`);
   });
   lab.on("view", () => {
     hint.textContent = toolHint(lab);

@@ -4,30 +4,49 @@ import { clamp } from "./dom.js";
 const MOST_TIES = 40000;
 const MOST_SAMPLES = 3000;
 
-export function drawTies(pen, { scene, palette, selected }, camera) {
-  const { listeners, speakers } = scene.ties;
+export function drawTies(pen, { scene, palette, selected }, camera, side) {
+  const { listeners, speakers, is_echo: isEcho } = scene.ties;
   const width = clamp(camera.radius / 9, 1, 2.4);
   pen.strokeStyle = pen.fillStyle = palette.tie;
   pen.lineWidth = width;
   pen.globalAlpha = clamp((25 * camera.zoom) / Math.sqrt(listeners.length), 0.12, 1);
+  if (scene.runs[side].bits === 0) pen.globalAlpha *= 0.25;
   const stride = Math.ceil(listeners.length / MOST_TIES);
   for (let tie = 0; tie < listeners.length; tie += stride) {
-    arrow(pen, camera, listeners[tie], speakers[tie]);
+    arrow(pen, camera, listeners[tie], speakers[tie], stride > 1 || !isEcho[tie]);
   }
   pen.globalAlpha = 1;
+  drawCuts(pen, scene, palette, camera);
   if (selected === null) return;
   pen.strokeStyle = pen.fillStyle = palette.ink;
   pen.lineWidth = width + 0.8;
   listeners.forEach((node, tie) => node === selected && arrow(pen, camera, node, speakers[tie]));
 }
 
-function arrow(pen, { points, radius }, listener, speaker) {
+function drawCuts(pen, { settings }, palette, camera) {
+  pen.save();
+  pen.strokeStyle = palette.wrong;
+  pen.setLineDash([2, 7]);
+  for (const [listener, speaker, exists] of settings.ties) {
+    const isRestored = settings.ties.some(([a, b, there]) => there && a === speaker && b === listener);
+    if (exists || isRestored || listener > speaker) continue;
+    pen.beginPath();
+    pen.moveTo(...camera.at(listener));
+    pen.lineTo(...camera.at(speaker));
+    pen.stroke();
+  }
+  pen.restore();
+}
+
+function arrow(pen, { points, radius }, listener, speaker, hasShaft = true) {
   const [ax, ay] = [points[2 * listener], points[2 * listener + 1]];
   const [bx, by] = [points[2 * speaker], points[2 * speaker + 1]];
-  pen.beginPath();
-  pen.moveTo(ax, ay);
-  pen.lineTo(bx, by);
-  pen.stroke();
+  if (hasShaft) {
+    pen.beginPath();
+    pen.moveTo(ax, ay);
+    pen.lineTo(bx, by);
+    pen.stroke();
+  }
   if (radius < 4) return;
   const length = Math.hypot(bx - ax, by - ay);
   const [ux, uy] = [(bx - ax) / length, (by - ay) / length];
@@ -46,15 +65,22 @@ export function drawSamples(pen, { scene, palette, timeline, colouring }, camera
   if (!travel || !scene.runs[side].samples || run.round !== frame.round) return;
   const { listeners, speakers } = scene.ties;
   const along = travel * travel * (3 - 2 * travel);
-  pen.strokeStyle = palette.card;
-  pen.lineWidth = 1.5;
+  const size = Math.max(2, camera.radius * (camera.radius > 20 ? 0.45 : 0.34));
+  Object.assign(pen, { strokeStyle: palette.card, lineWidth: 1.5, textAlign: "center", textBaseline: "middle" });
+  pen.font = palette.font((1.2 * size) / palette.unit, 700);
   const stride = Math.ceil(listeners.length / MOST_SAMPLES);
   for (let tie = 0; tie < listeners.length; tie += stride) {
     const [[ax, ay], [bx, by]] = [camera.at(speakers[tie]), camera.at(listeners[tie])];
-    pen.fillStyle = palette.sample(run.action[speakers[tie]], frame.truth, colouring);
+    // Each keeps to its right, so that two on one tie pass each other.
+    const aside = (size * Math.sin(Math.PI * along)) / Math.hypot(bx - ax, by - ay);
+    const [x, y] = [ax + (bx - ax) * along - (by - ay) * aside, ay + (by - ay) * along + (bx - ax) * aside];
+    const state = run.action[speakers[tie]];
+    pen.fillStyle = palette.sample(state, frame.truth, colouring);
     pen.beginPath();
-    pen.arc(ax + (bx - ax) * along, ay + (by - ay) * along, Math.max(2, camera.radius * 0.34), 0, 7);
-    if (camera.radius > 4) pen.stroke();
+    pen.arc(x, y, size, 0, 7);
+    if (size > 2) pen.stroke();
     pen.fill();
+    pen.fillStyle = palette.card;
+    if (size > 8) pen.fillText([...scene.states[state]][0], x, y + 1);
   }
 }

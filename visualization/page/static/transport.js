@@ -1,7 +1,7 @@
 // Play, step and reset, the speed, the scrubber and the round counter.
 import { decadesShown, decadeTicks } from "./chart.js";
 import { choice, fill, h, icon, iconButton } from "./dom.js";
-import { count, powerOfTen } from "./format.js";
+import { count, powerOfTen, raised } from "./format.js";
 import { decade } from "./timeline.js";
 
 export const SPEEDS = [
@@ -27,7 +27,7 @@ export function transport(lab) {
   lab.on("frame", () => {
     const { frame } = timeline;
     const leaped = frame.runs.some((run) => run.leaped);
-    round.textContent = count(frame.round);
+    fill(round, raised(count(frame.round)));
     round.classList.toggle("bs-long", round.textContent.length > 11);
     manner.textContent = leaped ? "leaping: approximate" : "every round exact";
     manner.classList.toggle("bs-leaping", leaped);
@@ -77,7 +77,7 @@ function scrubber(lab) {
   lab.on("draw", () => {
     if (!held && decades !== decadesShown(timeline)) {
       input.max = decades = decadesShown(timeline);
-      const label = (tick) => h("span", { style: `left: ${share(tick)}` }, powerOfTen(tick));
+      const label = (tick) => h("span", { style: `left: ${share(tick)}` }, raised(powerOfTen(tick)));
       fill(ticks, decadeTicks(decades).map(label));
     }
     if (!held) input.value = timeline.position;
