@@ -27,7 +27,7 @@ _ENDS = (
 )
 _WEIGHT = (
     "(edge|tie|link)?(weights?|strength|value)|w|wt|wgt|count|n|freq|frequency|trust|influence|"
-    "intensity|score|rating|tie|tied|connected|gewicht|poids|peso"
+    "intensity|score|rating|sign|tie|tied|connected|gewicht|poids|peso"
 )
 _NOT_AN_END = "|index|row|no|unnamed0|(time|date)(stamp|time)?|t|year|wave|email(address)?"
 
@@ -42,9 +42,9 @@ def named_columns(pattern: str, names: list[str]) -> list[int]:
     return [index for index, name in enumerate(names) if re.fullmatch(pattern, plain(name))]
 
 
-def end_columns(names: list[str]) -> tuple[int, int] | None:
+def end_columns(names: list[str], surely: bool = False) -> tuple[int, int] | None:
     """The columns of listeners and speakers, if the names say which they are."""
-    for listener, speaker in _ENDS:
+    for listener, speaker in _ENDS[:2] if surely else _ENDS:
         listeners, speakers = named_columns(listener, names), named_columns(speaker, names)
         if listeners and speakers:
             return listeners[0], speakers[0]

@@ -139,7 +139,7 @@ class Grid:
             return self.widths
         filled = np.append(-1, np.flatnonzero(is_filled(self.cells)))
         last = filled[np.searchsorted(filled, self.starts + self.widths) - 1]
-        return np.maximum(last + 1 - self.starts, 0)
+        return np.asarray(np.maximum(last + 1 - self.starts, 0))
 
     def row(self, index: int) -> list[str]:
         cells: list[str] = self.cells.slice(self.starts[index], self.widths[index]).to_pylist()

@@ -114,7 +114,9 @@ def _count_titles(grid: Grid) -> int:
             is_title |= bool(set_apart and is_number(texts(cells)).any())
         elif head.n_filled[top] == 1:
             bare = head.widths[top] == 1 and grid.separator != SPACE
-            is_title = bool(width > 1 and not numeric[top] and (bare or set_apart))
+            above_header = not _recurs(head.row(top + 1)[:2], grid[top + 2 :])
+            above_header &= head.n_filled[top + 1] > 1 and grid.separator != SPACE
+            is_title = bool(width > 1 and not numeric[top] and (bare or set_apart or above_header))
         else:
             is_title = bool(set_apart and grid.separator == SPACE and not numeric[top])
             is_title &= len(cells) != width and not _recurs(cells[:2], grid[top + 1 :])
@@ -127,7 +129,10 @@ def _count_titles(grid: Grid) -> int:
 def _is_header(first: list[str], line: int, below: Grid, reading: Reading) -> bool:
     cells, sample = texts(first), below[:SAMPLE]
     if is_number(cells[:2]).all() and is_number(sample.column(0)).any():
+        _refuse_counts(first, line, below)
         return False
+    if list(map(plain, first[:2])) == ["id", "label"]:
+        raise InputError("its columns Id and Label list nodes, not ties. Give the table of edges.")
     if not first[0]:
         return True
     words = ~is_value(cells) | np.isin(np.arange(len(first)), weight_columns(first[:_MOST_COLUMNS]))
@@ -151,6 +156,17 @@ def _is_header(first: list[str], line: int, below: Grid, reading: Reading) -> bo
         )
     reading.report.cautions.append(f"Line {line} was read as a tie. Say {remedy}.")
     return False
+
+
+def _refuse_counts(first: list[str], line: int, below: Grid) -> None:
+    """Some lists open with their numbers of nodes and of edges."""
+    if len(below) > 3 and first[1:] == [str(len(below))]:
+        n_nodes = len(pa.concat_arrays([below.column(0), below.column(1)]).unique())
+        if first[0] == str(n_nodes) and n_nodes < len(below):
+            raise InputError(
+                f"line {line} could be a tie, or the numbers of nodes and edges. Say "
+                f"{option('header', False)} for a tie, or {option('header')} for the numbers."
+            )
 
 
 def _all_values(column: object) -> bool:

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .grid import Indices, Texts, matches, texts
-from .options import Caps
-from .report import Report, count, some
+from .options import Caps, option
+from .report import Report, count, quote, some
 
 _INTEGER = r"^(0|-?[1-9]\d{0,17})$"
 # How pandas, NumPy and R write a whole number that they hold as a float.
@@ -70,16 +70,22 @@ def choose_labels(ids: list[str], labels: list[str], report: Report) -> tuple[Ha
     return as_labels(names)
 
 
-def mention_lookalikes(nodes: tuple[Hashable, ...], report: Report) -> None:
+def settle_lookalikes(
+    nodes: tuple[Hashable, ...], codes: Indices, merge: bool, report: Report
+) -> tuple[tuple[Hashable, ...], Indices]:
     """Typed names that differ only in case or a final stop are probably one person."""
-    seen: dict[str, str] = {}
-    for name in nodes:
-        if not isinstance(name, str):
-            return
-        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
-        if other != name:
-            report.cautions.append(
-                f"{some([other, name]).replace(', ', ' and ', 1)} were read as two agents. "
-                "If they are one, spell them alike."
-            )
-            return
+    keys = [unicodedata.normalize("NFKC", str(node)).casefold().rstrip(".") for node in nodes]
+    if len(set(keys)) == len(nodes):
+        return nodes, codes
+    first: dict[str, int] = {}
+    leaders = np.array([first.setdefault(key, index) for index, key in enumerate(keys)])
+    second = int((leaders != np.arange(len(nodes))).argmax())
+    pair = f"{quote(nodes[leaders[second]])} and {quote(nodes[second])}"
+    if not merge:
+        report.cautions.append(
+            f"{pair} were read as two agents. If they are one, say {option('ignore_case')}."
+        )
+        return nodes, codes
+    report.notes.append(f"Merged {count(len(nodes) - len(first), 'spelling')}, such as {pair}.")
+    kept, position = np.unique(leaders, return_inverse=True)
+    return tuple(nodes[index] for index in kept.tolist()), position[codes]

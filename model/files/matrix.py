@@ -3,17 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow.compute as pc
 
 from ...agents import InputError
-from .columns import is_total, plain
-from .grid import SPACE, Grid, is_filled, mask, texts
+from .columns import bookkeeping_columns, is_total, plain
+from .grid import SPACE, Grid, is_filled, mask, matches, texts
 from .labels import as_labels, tidy
 from .options import option
 from .report import count, some
+from .tables import SAMPLE
 from .ties import Reading, Ties
 from .values import is_binary, is_number, is_value, read_numbers
 
@@ -30,6 +31,7 @@ class Matrix:
     columns: list[str] | None
     first_row: int
     sure: bool = True
+    remarks: tuple[str, ...] = ()  # columns of text on the right, which are ignored
 
 
 def find_matrix(grid: Grid, header: bool | None) -> Matrix | None:
@@ -39,11 +41,21 @@ def find_matrix(grid: Grid, header: bool | None) -> Matrix | None:
     for top in range(min(len(grid), _TITLE_ROWS)):
         rest = grid[top:]
         found = None if header is False else _with_header(rest, top, header)
-        found = found or (None if header else _without_header(rest, top))
+        cells = rest.row(0)
+        if not found and header is not False and cells[0]:
+            # A form's export puts the time and the respondent's address before her name.
+            skipped = set(bookkeeping_columns(cells[:4]))
+            if margin := next(k for k in range(5) if k not in skipped):
+                found = _with_header(rest.without_columns(margin), top, header)
+                found = found if found and found.rows else None
+        below_header = (
+            top and grid.separator != SPACE and grid.n_filled[top - 1] >= len(cells) - 1 > 1
+        )
+        if not found and not header and not below_header:
+            found = _without_header(rest, top)
         if found:
             return found
-        cells = rest.row(0)
-        has_values = len(cells) > 1 and is_value(texts(cells[1:])).all()
+        has_values = len(cells) > 1 and is_number(texts(cells[1:])).mean() > 0.5
         if has_values and (len(cells) > 2 or is_number(texts(cells)).all()):
             break
     return None
@@ -58,7 +70,7 @@ def _corner(grid: Grid) -> Grid:
 def _holds_values(grid: Grid) -> bool:
     """A stray word is allowed, so that the message for it can give its line."""
     cells, _, _ = _corner(grid).flat()
-    return len(cells) > 0 and (~is_value(cells)).sum() <= len(cells) // 9
+    return len(cells) > 0 and bool((~is_value(cells)).sum() <= len(cells) // 9)
 
 
 def _only_binary(grid: Grid) -> bool:
@@ -69,23 +81,36 @@ def _with_header(grid: Grid, top: int, header: bool | None) -> Matrix | None:
     head, below = [tidy(cell) for cell in grid.row(0)], grid[1:]
     if not len(below) or not head:
         return None
+    if len(head) > 2 and all(name.endswith("]") and "[" in name for name in head[1:]):
+        head[1:] = [name[name.rindex("[") + 1 : -1] for name in head[1:]]  # Question [Ann]
     rows, values = [tidy(cell) for cell in below.column(0).to_pylist()], below.without_columns(1)
     numeric_head = bool(is_value(texts(head)).all() and is_number(texts(head[:1])).all())
     # R and space-separated files leave out the corner cell.
     no_corner = bool(head[0]) and len(head) < np.median(below.used)
     columns = head if no_corner or (head[0] and set(head) == set(rows)) else head[1:]
+    remarks = _text_columns(columns, rows, values)
+    if remarks:
+        columns = columns[: -len(remarks)]
+        values = replace(values, widths=np.minimum(values.widths, len(columns)))
     fits = len(columns) < np.median(below.widths)
+    if not header and columns and is_value(texts(columns)).all():
+        # Numbers that repeat, or match no row, are a first row whose diagonal cell is empty.
+        fits &= len(set(columns)) == len(columns)
+        fits &= bool(set(columns) & set(rows)) or _counts_up(columns)
     if fits and columns and all(columns) and _holds_values(values):
         shared, square = len(set(rows) & set(columns)), len(rows) == len(columns)
         alike = 2 * shared > min(len(rows), len(columns)) and len(columns) > 1
+        alike &= 2 * min(len(rows), len(columns)) > max(len(rows), len(columns))
+        # pandas heads a list of ties with 0, 1 and 2, and numbers its rows likewise.
+        alike &= square or len(columns) > 4 or not is_number(texts(columns)).all()
         if numeric_head and not no_corner and not header:
             if square and rows == columns and len(set(rows)) == len(rows) > 1:
                 named = _only_binary(values) or _counts_up(rows)
                 if named and len(rows) > 3:
                     return Matrix(values, rows, columns, top)
         elif alike or (square and not head[0] and len(rows) > 2):
-            return Matrix(values, rows, columns, top)
-        elif square and _same_by_position(rows, columns):
+            return Matrix(values, rows, columns, top, remarks=remarks)
+        elif square and len(rows) > 1 and _same_by_position(rows, columns):
             return Matrix(values, rows, columns, top, sure=len(rows) > 2)
     if len(head) == len(below) > 1 and all(head) and _holds_values(below):
         if header or not is_value(texts(head)).all():
@@ -95,9 +120,20 @@ def _with_header(grid: Grid, top: int, header: bool | None) -> Matrix | None:
     return None
 
 
+def _text_columns(columns: list[str], rows: list[str], values: Grid) -> tuple[str, ...]:
+    size = len(rows)
+    extra = range(size, min(len(columns), size + _PEEK))
+    if set(columns[:size]) != set(rows) or any(is_number(values.column(k)).any() for k in extra):
+        return ()
+    return (
+        tuple(columns[size:]) if all(is_value(values.column(k)).mean() < 1 for k in extra) else ()
+    )
+
+
 def _without_header(grid: Grid, top: int) -> Matrix | None:
     size, width = len(grid), int(grid.used.max())
-    if width <= size <= np.median(grid.widths) and size > 1 and _holds_values(grid):
+    ends_blank = 2 < width < size <= np.median(grid.widths) and _only_binary(grid)
+    if (width == size > 1 or ends_blank) and _holds_values(grid):
         return Matrix(grid, None, None, top, not _passes_as_list(grid))
     values, names = grid.without_columns(1), grid.column(0)
     if size == width - 1 > 2 and not is_number(names).any() and _holds_values(values):
@@ -133,16 +169,17 @@ def _same_by_position(rows: list[str], columns: list[str]) -> bool:
 
 def refuse_broken_matrix(grid: Grid) -> None:
     """Stop at a block of values that is no list of ties, yet is not square either."""
+    _refuse_stray_column(grid)
     body = grid[1:] if len(grid) > 2 else grid
     width, values = int(np.median(body.used)), body.without_columns(1)
     if width < 3 or not _holds_values(values):
         return
-    seconds = body.column(1)
-    if not (is_binary(seconds).all() and len(body) > 3 and _only_binary(values)) and (
-        width < 7 or is_filled(seconds).sum() == len(seconds.unique())
-    ):
-        return
-    if width == 3 and not is_binary(body.column(0)).all():
+    # The second column of a list holds agents, so it is not all ones, zeros or fractions.
+    seconds = body[:SAMPLE].column(1)
+    like_agents = matches(seconds, r"^\d+(\.0+)?$|e\+") & ~is_binary(seconds)
+    mostly_values = like_agents.mean() < 0.5 if width > 4 else not like_agents.any()
+    marks = body if is_number(body[:SAMPLE].column(0)).any() else values
+    if not mostly_values or len(body) < 3 or (width < 5 and not _only_binary(marks)):
         return
     body.refuse(body.widths != np.median(body.widths), "is not as long as the matrix's other rows.")
     raise InputError(
@@ -150,6 +187,24 @@ def refuse_broken_matrix(grid: Grid) -> None:
         "no square, and no labels match rows to columns. A network needs the same agents on both "
         f"sides. If it is a list of ties, say {option('layout', 'edges')}."
     )
+
+
+def _refuse_stray_column(grid: Grid) -> None:
+    """A row of the same names as the first column, above numbers, heads a matrix."""
+    corner = _corner(grid)
+    for top in range(min(len(grid) - 2, _TITLE_ROWS)):
+        head, below = corner.row(top), corner[top + 1 :]
+        rows = set(below.column(0).to_pylist()) - {""}
+        agents = [k for k, name in enumerate(head) if k and name in rows]
+        if len(agents) < 2 or is_number(texts([head[k] for k in agents])).any():
+            continue
+        if all(is_value(below.column(k)).mean() > 0.5 for k in agents):
+            strays = [name for name in grid.row(top)[1:] if name not in rows][-5:]
+            raise InputError(
+                f"line {grid.lines[top]} heads a matrix, but not all the cells below it are "
+                f"numbers in columns of agents. Delete any other column{': ' * bool(strays)}"
+                f"{some(strays)}."
+            )
 
 
 def read_matrix(matrix: Matrix, reading: Reading) -> Ties:
@@ -161,6 +216,8 @@ def read_matrix(matrix: Matrix, reading: Reading) -> Ties:
         body.refuse(body.widths == 0, wrong_length)
     nodes, row_nodes, column_nodes = _match_labels(matrix, reading)
     listeners, speakers, weights = matrix_entries(body, reading)
+    if matrix.remarks:
+        report.notes.append(f"Ignored the text under {some(matrix.remarks)}.")
     report.format = "adjacency matrix" + (" with labels" if matrix.rows or matrix.columns else "")
     report.direction = "each row listens to the columns that it marks"
     return Ties(nodes, row_nodes[listeners], column_nodes[speakers], body.lines[listeners], weights)

@@ -48,6 +48,7 @@ class ReadOptions:
     weight: str | int | None = _option(None, "the column or attribute that holds the weights")
     negative: str | None = _option(None, "what to do with negative ties", ("drop", "absolute"))
     missing: str | None = _option(None, "the name that stands for nobody, such as NA or 0")
+    ignore_case: bool = _option(False, "in a list, take Ann, ANN and ann for one agent")
     sheet: str | None = _option(None, "the sheet of a workbook")
     separator: str | None = _option(None, "the character between cells, or tab or space")
     decimal: str | None = _option(None, "the decimal mark", (".", ","))

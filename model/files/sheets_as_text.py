@@ -1,7 +1,7 @@
 """A program that turns the workbook on its input into JSON: {sheet name: tab-separated text}.
 
-Calamine allocates the whole rectangle that a sheet's cells span and aborts the process when it
-cannot, so one stray cell or a crafted file would end the caller. It therefore runs here, apart.
+Calamine allocates the whole rectangle that a sheet's cells span, with a copy of a shared text for
+each cell that uses it, so a tiny file can ask for gigabytes. It therefore runs here, apart.
 Arguments: the most bytes of memory to use, and the most bytes of text to return.
 """
 

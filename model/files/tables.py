@@ -74,6 +74,7 @@ def _find_comments(lines: Lines, text: str) -> np.ndarray:
     if not (len(plain) and matches(plain[1:] or plain, r"^[-+\d\s.,;|eE]*$").all()):
         name = matches(trimmed.filter(marked), r"^#[\pL\pN_][^\s:]*\s*[,;|\t]|^#\pL\S*\s+\S+$")
         marked[np.flatnonzero(marked)[name]] = False
+    marked[marked] = ~matches(trimmed.filter(marked), r"^#(n/a|[a-z/0]+!|name\?)")  # Excel's errors
     return np.asarray(marked | mask(pc.starts_with(trimmed, "```")))
 
 

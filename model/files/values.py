@@ -15,6 +15,7 @@ from .report import quote
 type Floats = NDArray[np.float64]
 
 MISSING = r"|na|n/a|#n/a|<na>|nan|null|none|-|\.|\x{2013}|\x{2014}"
+DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d"
 _YES, _NO = "true|yes|y|x", "false|no|n"
 _PLAIN = r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?"
 NUMBER = r"[-+\x{2212}]?(\d[\d.,\x{a0}\x{202f}]*|[.,]\d+)(e[+-]?\d+)?"
@@ -31,6 +32,10 @@ def is_missing(cells: Texts) -> Mask:
 def is_value(cells: Texts) -> Mask:
     """Whether each cell could be a tie's strength: a number, a yes or no, or a gap."""
     return matches(cells, f"^({MISSING}|{NUMBER}|{_YES}|{_NO})$")
+
+
+def is_absent(cells: Texts) -> Mask:
+    return matches(cells, f"^({MISSING}|0([.,]0+)?|{_NO})$")
 
 
 def is_binary(cells: Texts) -> Mask:

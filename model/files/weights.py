@@ -4,12 +4,21 @@ import numpy as np
 
 from ...agents import InputError
 from . import columns as known
-from .grid import Grid
+from .grid import Grid, matches
 from .options import option
 from .report import quote, some
 from .tables import SAMPLE
 from .ties import Reading, Ties
-from .values import Floats, could_be_times, is_binary, is_missing, is_value, read_numbers
+from .values import (
+    DATE,
+    Floats,
+    could_be_times,
+    is_absent,
+    is_binary,
+    is_missing,
+    is_value,
+    read_numbers,
+)
 
 
 def column_name(names: list[str], index: int) -> str:
@@ -59,7 +68,11 @@ def find_weights(
     dull = known.bookkeeping_columns(names) if any(names) else []
     unexplained = [k for k in ignored if k in numeric and k not in dull]
     unexplained = [k for k in unexplained if known.plain(names[k]) not in ("id", "label", "key")]
-    if unexplained and weights is None and not options.unweighted:
+    if weights is not None and not any(names) and not konect and options.weight is None:
+        unexplained = [k for k in unexplained if not _holds_times(body, k)]
+    elif weights is not None:
+        unexplained = []
+    if unexplained and not options.unweighted:
         report.cautions.append(
             f"Ignored the numbers in {column_name(names, unexplained[0])}. If they are weights, "
             f"say {choose(unexplained[0])}."
@@ -75,7 +88,14 @@ def _holds_values(body: Grid, index: int) -> bool:
     """Mostly numbers, so that a slip among them is reported instead of hiding the column."""
     cells = body[: 10 * SAMPLE].column(index)
     cells = cells.filter(~is_missing(cells))
-    return not len(cells) or is_value(cells).mean() >= 0.5
+    return not len(cells) or bool((is_value(cells) & ~matches(cells, f"^{DATE}")).mean() >= 0.5)
+
+
+def _holds_times(body: Grid, index: int) -> bool:
+    try:
+        return could_be_times(read_numbers(body.column(index), str))
+    except InputError:
+        return False
 
 
 def _by_name(
@@ -98,10 +118,9 @@ def _by_name(
     marks = [
         k
         for k in numeric
-        if (complete or is_binary(body.column(k)).all())
-        and not (read_numbers(body.column(k), body.lines.__getitem__, ".") > 0).all()
+        if (complete or is_binary(body.column(k)).all()) and is_absent(body.column(k)).any()
     ]
-    if not usual and len(marks) == 1 and complete:
+    if not usual and len(marks) == 1 and complete and is_binary(body.column(marks[0])).all():
         return marks[0]
     doubtful = usual or marks
     if doubtful and not (reading.options.unweighted and not complete):

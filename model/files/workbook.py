@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -34,7 +35,7 @@ def read_sheets(data: bytes, sheet: str | None, caps: Caps) -> dict[str, str]:
         )
     except subprocess.SubprocessError as error:
         said = (getattr(error, "stderr", None) or b"").decode(errors="replace").strip()
-        if "Error: " in said and "MemoryError" not in said:
+        if "Error: " in said and not re.search("MemoryError|Cell limit", said):
             reason = quote(said.rpartition("Error: ")[2])
             raise InputError(f"the workbook is damaged or locked ({reason}).") from None
         raise InputError(

@@ -51,9 +51,11 @@ def open_scenario(path: str | os.PathLike[str], *, warn: bool = True, **caps: in
         raise InputError(f"{path.name}: {error}") from None
 
 
-def load_scenario(path: str | os.PathLike[str], **caps: int) -> dict[str, Any]:
+def load_scenario(
+    path: str | os.PathLike[str], *, warn: bool = True, **caps: int
+) -> dict[str, Any]:
     """The keyword arguments of `SocialLearningModel` for a scenario file."""
-    return open_scenario(path, **caps).arguments
+    return open_scenario(path, warn=warn, **caps).arguments
 
 
 def scenario_arguments(

@@ -1,0 +1,121 @@
+import pytest
+
+from belief_samples.agents import InputError
+
+ROWS = [[0, 1, 0, 0], [2.5, 0, 1, 0], [1, 0, 0, 0], [0, 0, 0, 0]]
+NAMES = ["Ann Lee", "Bob", "NA", "007"]
+
+
+def expected(nodes):
+    return {(nodes[i], nodes[j]): w for i, row in enumerate(ROWS) for j, w in enumerate(row) if w}
+
+
+def text(head=None, side=None, mark=",", zero="0"):
+    lines = [head] if head else []
+    for index, row in enumerate(ROWS):
+        lines.append(([side[index]] if side else []) + [str(w) if w else zero for w in row])
+    return "".join(mark.join(line) + "\n" for line in lines)
+
+
+def quoted(names):
+    return [f'"{name}"' for name in names]
+
+
+NUMBERS = ["1", "2", "3", "4"]
+
+
+@pytest.mark.parametrize(
+    ("content", "nodes"),
+    [
+        (text(), [0, 1, 2, 3]),
+        (text(mark=" "), [0, 1, 2, 3]),
+        (text(zero="NA"), [0, 1, 2, 3]),
+        (text(zero="0.000e+00"), [0, 1, 2, 3]),
+        (text(mark=";").replace(".", ","), [0, 1, 2, 3]),
+        ("Who asks whom\n\n" + text(), [0, 1, 2, 3]),
+        (text(["0", "1", "2", "3"]), [0, 1, 2, 3]),
+        (text(["", *NUMBERS], NUMBERS), [1, 2, 3, 4]),
+        (text(["id", *NUMBERS], NUMBERS), [1, 2, 3, 4]),
+        (text(["0", *NUMBERS], NUMBERS), [1, 2, 3, 4]),
+        (text(NUMBERS, NUMBERS, " "), [1, 2, 3, 4]),
+        (text(quoted(["", "V1", "V2", "V3", "V4"]), quoted(NUMBERS)), [1, 2, 3, 4]),
+        (text(["", *NAMES], NAMES), NAMES),
+        (text(["", *NAMES], NAMES, "\t", zero=""), NAMES),
+        (text(["ego / alter", *NAMES], NAMES, zero="-"), NAMES),
+        (text(quoted(NAMES), quoted(NAMES), " "), NAMES),
+        (text(quoted(["", "Ann.Lee", "Bob", "NA.", "X007"]), quoted(NAMES)), NAMES),
+        (text(NAMES), NAMES),
+        ("Advice,,,,\n,Advisers,,,\n" + text(["", *NAMES], NAMES), NAMES),
+        (text(["", *NAMES], NAMES).replace("\n", ",checked\n"), NAMES),
+        (text(None, list("abcd")), list("abcd")),
+    ],
+)
+def test_a_matrix_with_or_without_labels(read, content, nodes):
+    result = read(content)
+    assert result.nodes == nodes
+    assert result.edges == expected(nodes)
+    assert not result.report.cautions
+
+
+def test_columns_are_matched_to_rows_by_label(read):
+    assert set(read(",c,a,b\na,0,0,1\nb,x,,\nc,0,TRUE,0\n").edges) == {
+        ("a", "b"),
+        ("b", "c"),
+        ("c", "a"),
+    }
+
+
+def test_the_grid_of_a_form(read):
+    result = read("Timestamp,Name,Ask [b],Ask [c],Ask [a]\n1/1,a,Yes,No,\n1/1,b,,Yes,\n1/2,c,,,Yes")
+    assert set(result.edges) == {("a", "b"), ("b", "c"), ("c", "a")}
+
+
+def test_an_empty_diagonal_is_no_header(read):
+    result = read(",1,0,0\n0,,1,0\n0,0,,1\n1,0,0,\n")
+    assert set(result.edges) == {(0, 1), (1, 2), (2, 3), (3, 0)}
+
+
+def test_two_agents_with_labels_are_a_matrix(read):
+    assert read(",a,b\na,0,1\nb,3,0\n").edges == {("a", "b"): 1, ("b", "a"): 3}
+
+
+def test_agents_who_did_not_answer_stay_in_the_network(read):
+    result = read(",a,b,c\na,0,1,1\nb,1,0,0\n")
+    assert result.nodes == ["a", "b", "c"]
+    assert "listen to nobody: 'c'" in result.report.cautions[0]
+
+
+@pytest.mark.parametrize(
+    "content", ["0 1\n1 0\n", "0,1,1\n1,0,1\n1,1,0\n", "a,b,c\n0,1,1\n1,0,1\n1,1,0"]
+)
+def test_a_small_square_could_be_either(read, content):
+    with pytest.raises(InputError, match=r"--layout matrix.*--layout edges"):
+        read(content)
+    assert read(content, layout="matrix").report.format.startswith("adjacency matrix")
+    assert read(content, layout="edges").report.format.startswith("edge list")
+
+
+def test_fractions_cannot_be_agents(read):
+    assert read("0.5 0.5\n0.25 0.75\n").edges[1, 0] == 0.25
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("0,1,0,1,0\n1,0,1,0,0\n0,1,0,1\n1,0,1,0,1\n0,0,0,1,0\n", "line 3"),
+        ("0,1,0,1,0\n1,0,1,0,0\n0,1,0,1,0,1\n1,0,1,0,1\n0,0,0,1,0\n", "line 3"),
+        ("0,1,0,1,0\n1,0,1,0,0\n0,1,0,1,1\n1,0,1,0,1\n", "no square"),
+        ("0,1,0,1,0\n1,0,1,0,0\n0,1,0,1,1\n" * 2, "no square"),
+        ("0,.1,0,3,0\n1,0,1,0,0\n0,7,0,1,1\n1,0,1,0,1\n", "no square"),
+        (",x,y,z\na,0,1,0\nb,1,0,0\nc,1,1,0\nd,0,0,1\n", "no square"),
+        (",a,b,c\na,0,1,0\nb,1,0,one\nc,1,1,0\n", "line 3: 'one'"),
+        (",a,b,c\na,0,1,0\nb,1,0,-1\nc,1,1,0\n", "line 3.*--negative drop"),
+        (",a,b,c\na,0,1,0\nb,1,0,1\nd,1,1,0\n", r"rows without a column \('d'\)"),
+        (",a,b,b\na,0,1,0\nb,1,0,1\nb,1,1,0\n", "more than one row"),
+        (",a,b,Total\na,0,1,1\nb,1,0,1\nTotal,1,1,2\n", "'Total', is no agent"),
+        (",sex,a,b,c\na,F,0,1,0\nb,M,1,0,1\nc,F,1,1,0\n", "heads a matrix.*'sex'"),
+    ],
+)
+def test_a_broken_matrix_is_not_read_as_a_list(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
