@@ -1,13 +1,23 @@
 """A figure for each claim that `verify` checks."""
 
+import re
+from typing import Any
+
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..experiments.claims.findings import Claim, Panel
-from .style import FIGURE_SIZE, PALETTE, style
+from .style import FIGURE_SIZE, INK, PALETTE, style
 
 PANEL_WIDTH = 3.9
-MATHEMATICS = {"a_ii": "$a_{ii}$", "alpha": r"$\alpha$", "beta": r"$\beta$"}
+MATHEMATICS = {
+    "exp(-beta t)": r"$e^{-\beta t}$",
+    "exp(-a_ii beta t)": r"$e^{-a_{ii} \beta\,t}$",
+    "a_ii": "$a_{ii}$",
+    "alpha": r"$\alpha$",
+    "beta": r"$\beta$",
+}
 
 
 def claim_figure(claim: Claim) -> Figure:
@@ -23,18 +33,28 @@ def claim_figure(claim: Claim) -> Figure:
 
 
 def _draw(axes: Axes, panel: Panel) -> None:
+    legend: dict[str, Artist] = {}
+    bands: dict[str, Artist] = {}
     for curve in panel.curves:
-        colour = PALETTE[curve.colour]
-        axes.plot(
-            curve.x,
-            curve.y,
-            "--" if curve.predicted else "-",
-            color=colour,
-            linewidth=1 if curve.predicted else None,
-            label=_typeset(curve.label),
-        )
+        colour = INK if curve.colour is None else PALETTE[curve.colour]
+        look: dict[str, Any] = {"linestyle": "--", "linewidth": 0.9} if curve.predicted else {}
+        (line,) = axes.plot(curve.x, curve.y, color=colour, **look)
+        if panel.label_ends and not curve.predicted:
+            end = curve.x[-1], curve.y[-1]
+            axes.annotate(
+                curve.label,
+                end,
+                (4, 0),
+                textcoords="offset points",
+                va="center",
+                color=colour,
+                size=8,
+            )
+        elif curve.label:
+            legend[_typeset(curve.label)] = line
         if curve.band is not None:
-            axes.fill_between(curve.x, *curve.band, color=colour, alpha=0.15, linewidth=0)
+            band = axes.fill_between(curve.x, *curve.band, color=colour, alpha=0.13, linewidth=0)
+            bands.setdefault(curve.band_label, band)
     axes.set(
         title=_typeset(panel.title),
         xlabel="Round",
@@ -43,11 +63,9 @@ def _draw(axes: Axes, panel: Panel) -> None:
         yscale=panel.y_scale,
     )
     axes.margins(x=0)
-    if any(curve.label for curve in panel.curves):
-        axes.legend()
+    legend |= bands
+    axes.legend(legend.values(), legend.keys())
 
 
 def _typeset(text: str) -> str:
-    for word, symbol in MATHEMATICS.items():
-        text = text.replace(word, symbol)
-    return text
+    return re.sub("|".join(map(re.escape, MATHEMATICS)), lambda word: MATHEMATICS[word[0]], text)

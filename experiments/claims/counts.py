@@ -55,7 +55,10 @@ def lemma_5(runs: Runs) -> Claim:
     bound = (t + 1) ** beta
     prediction = f"her count is at most (t + 1)^{beta} = {bound[-1]:.0f}"
     note = f"Far from tight: the largest count was {counts.max():.0f} (see Proposition 1)."
-    curves = [range_curve(t, counts, "Measured"), Curve(t, bound, "Bound", predicted=True)]
+    curves = [
+        range_curve(t, counts, "Median run"),
+        Curve(t, bound, "Bound, from some round on", predicted=True),
+    ]
     return Claim(
         "Lemma 5",
         "an expert is seldom wrong",
@@ -140,10 +143,10 @@ def _counts_by_distance(ring: History, betas: Floats) -> tuple[Finding, Panel]:
     curves = []
     for hops, (measured, bound) in enumerate(zip(counts, bounds, strict=True)):
         curves.append(range_curve(t, measured / (t[:, None] + 1), hops_label(hops), hops))
-        curves.append(Curve(t, bound / (t + 1), "", hops, predicted=True))
+        curves.append(Curve(t, bound / (t + 1), "Bound" * (hops == 0), hops, predicted=True))
     return (
         _at_last_round(ring, prediction, (counts[:, -1] > bounds[:, -1:]).any(axis=0)),
-        Panel(f"{ring.name}. Dashed: the bounds", "Count of the wrong state / (t + 1)", curves),
+        Panel(ring.name, "Count of the wrong state / (t + 1)", curves, label_ends=True),
     )
 
 

@@ -38,17 +38,19 @@ def mean_text(values: Floats) -> str:
     return f"{values.mean():.{digits}f} ± {max(margin, 1e-5):.{digits}f}"
 
 
-def share_curve(rounds: Floats, events: Flags, label: str, colour: int = 0) -> Curve:
-    """The share of runs with a 95% band, at the rounds where it is not 0."""
-    seen = events.any(axis=1)
-    band = share_limits(events[seen])
-    return Curve(rounds[seen], events[seen].mean(axis=1), label, colour, band=band)
+def share_curve(
+    rounds: Floats, events: Flags, label: str, colour: int = 0, fewest: int = 5
+) -> Curve:
+    """The share of runs, at the rounds with at least `fewest` events: a log axis cannot show 0."""
+    seen = events.sum(axis=1) >= fewest
+    share, band = events[seen].mean(axis=1), share_limits(events[seen])
+    return Curve(rounds[seen], share, label, colour, band=band, band_label="95% interval")
 
 
 def range_curve(rounds: Floats, values: Floats, label: str, colour: int = 0) -> Curve:
     """The median run, in a band that holds every run."""
     band = values.min(axis=1), values.max(axis=1)
-    return Curve(rounds, np.median(values, axis=1), label, colour, band=band)
+    return Curve(rounds, np.median(values, axis=1), label, colour, band=band, band_label="All runs")
 
 
 def _percent(share: Floats) -> str:

@@ -13,7 +13,7 @@ class Verdict(StrEnum):
     # The paper's wording admits a case that its proof does not cover, and that case fails.
     NOT_AS_PRINTED = "false as printed"
     # The statement is about the limit, and no round that can be played comes close to it.
-    OUT_OF_REACH = "only beyond any reachable round"
+    OUT_OF_REACH = "beyond any reachable round"
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,15 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """A measurement, perhaps with a band, or a prediction. Curves that belong together share a
-    colour, and one of them has the label."""
+    """A measurement or a prediction. Curves that belong together share a colour; None is ink."""
 
     x: Floats
     y: Floats
     label: str = ""
-    colour: int = 0
+    colour: int | None = 0
     predicted: bool = False
     band: tuple[Floats, Floats] | None = None
+    band_label: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +45,7 @@ class Panel:
     curves: list[Curve]
     x_scale: Literal["log", "linear"] = "log"
     y_scale: Literal["log", "linear"] = "log"
+    label_ends: bool = False  # name each measurement at its end, not in the legend
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from ...model import SocialLearningModel
 from ...theory import explain, exponents
 from ...theory.phrases import round_from_log10
 from .counts import hops_label
-from .estimates import mean_text, range_curve, share_limits, share_text
+from .estimates import mean_text, range_curve, share_curve, share_text
 from .findings import Claim, Curve, Finding, Panel, Verdict, holds_if
 from .runs import EXPERT, LAST_LEAP, TRUTH, WRONG, History, Runs
 
@@ -18,12 +18,12 @@ SLOPE_TOLERANCE = 0.02
 def theorem_1(runs: Runs) -> Claim:
     ring = runs.short_ring
     errors = _worst_errors(ring)
-    ratio = errors[-1] / errors[ring.at(1_000)]
+    ratio = errors[-1] / max(errors[ring.at(1_000)].mean(), np.finfo(float).tiny)
     findings = [
         Finding(
             ring.name,
             "the worst agent's error keeps falling",
-            f"from round 10^3 to 10^5 it is multiplied by {mean_text(ratio)}",
+            f"at round 10^5 it is {mean_text(ratio)} times its mean at 10^3",
             holds_if(ratio.mean() < 0.75),
         )
     ]
@@ -75,8 +75,8 @@ def mislearning(runs: Runs) -> Claim:
                 * (own == 0.8),
             )
         )
-        share, label = locked.mean(axis=1), f"{rule}, a_ii = {own}"
-        curves.append(Curve(history.rounds, share, label, colour, band=share_limits(locked)))
+        label = f"{rule}, a_ii = {own}" + " (never)" * (not locked.any())
+        curves.append(share_curve(history.rounds, locked, label, colour, fewest=0))
     title, y_label = "Complete graph of 5, one expert", "Share of runs with all 99% wrong"
     return Claim(
         "Mislearning",
@@ -122,7 +122,7 @@ def forecast_slopes(runs: Runs) -> Claim:
     statement = "Our conjecture, not the paper's: the odds of a wrong state fall as t^-r_i."
     return Claim(
         "Forecast",
-        "the odds fall as a power of the round (dashed: forecast slope)",
+        "the odds go as a power of the round (labels give the distance and the forecast r)",
         statement,
         findings,
         panels,
@@ -182,6 +182,6 @@ def _odds_panel(history: History) -> Panel:
     for i in np.flatnonzero(history.model.society.stubborn < 0)[1:].tolist():
         odds = np.exp(_log_odds(history)[i].mean(axis=1))
         line = odds[-1] * (late / t[-1]) ** -predicted[i]
-        curves.append(Curve(t, odds, f"{hops_label(i)}: r = {predicted[i]:.3g}", i))
-        curves.append(Curve(late, line, "", i, predicted=True))
-    return Panel(history.name.partition(";")[0], "Odds of the wrong state", curves)
+        curves.append(Curve(t, odds, f"{hops_label(i)}: {predicted[i]:.3g}", i))
+        curves.append(Curve(late, line, "Forecast slope" * (i == 1), None, predicted=True))
+    return Panel(history.name.partition(";")[0], "Odds of the wrong state", curves, label_ends=True)

@@ -111,7 +111,7 @@ def proposition_1(runs: Runs) -> Claim:
     panel = Panel(
         "An expert who hears only a liar",
         "Share who will declare it again",
-        [share_curve(t, again, "")],
+        [share_curve(t, again, "Measured")],
         x_scale="linear",
     )
     statement = "An expert declares a wrong state only finitely often."
@@ -131,7 +131,7 @@ def _tail(
         share_text(events[k]),
         holds_if(within_bound(events, bound)),
     )
-    shown = bound > 0.1 / events.shape[1]
+    shown = bound > 1 / events.shape[1]
     curves = [
         share_curve(t, events, "Measured"),
         Curve(t[shown], bound[shown], "Bound", predicted=True),

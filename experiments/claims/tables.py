@@ -23,8 +23,7 @@ def markdown_report(claims: Iterable[Claim], seed: int, figure_format: str) -> s
         "# The paper's claims, checked by simulation",
         "",
         'The paper is "Belief Samples Are All You Need For Social Learning" (arXiv 2403.17174). '
-        f"The seed is {seed}, and intervals are 95%. In the figures, dashed lines are predictions. "
-        "A band is a 95% interval for a share of runs, and otherwise holds every run.",
+        f"The seed is {seed}, and intervals are 95%.",
     ]
     for claim in claims:
         lines += ["", f"## {claim.name}", "", claim.statement, ""]
