@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from .options import count
+
 FIGURES = ("learning", "error", "bits", "mislearning", "heat-map", "network")
 FORMATS = ("pdf", "svg", "png")
 DEFAULT_FORMATS = ("pdf", "png")
@@ -47,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what the learning, bits and heat-map figures show: mean_belief (default), "
         "min_belief, share_correct or mean_error",
     )
+    add("--until", metavar="ROUND", type=count, help="end the figures at this round")
     add("--inputs", metavar="DIR", type=Path, help="the sweep file's folder, if it has moved")
 
 
@@ -59,6 +62,7 @@ def run(args: argparse.Namespace) -> None:
         by=args.by,
         where=args.where,
         column=args.column,
+        until=args.until,
         inputs=args.inputs,
     )
 

@@ -99,13 +99,12 @@ class ProcessPool:
         return 2 * self._workers
 
     def submit(self, task: Task) -> Future[Outcome]:
-        future: Future[Outcome]
         try:
-            future = self._executor.submit(task)
+            future: Future[Outcome] = self._executor.submit(task)
         except BrokenExecutor:
             self._executor.shutdown(kill_workers=True)
             self._executor = self._new_executor()
-            future = self._executor.submit(task)
+            return self.submit(task)
         return future
 
     def result(self, future: Future[Outcome]) -> Outcome:

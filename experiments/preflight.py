@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..agents import InputError
-from ..model import AssumptionWarning, SocialLearningModel
+from ..model import AssumptionWarning
 from ..model.diagnosis import diagnose
 from .experiment import Experiment
 from .progress import progress_bar
+from .runs import build, release
 
 NOTES_SHOWN = 3
 # Even a small society takes hours over more exact rounds than this.
@@ -28,7 +29,7 @@ def check_combinations(plan: Experiment, wanted: NDArray[np.bool_], progress: bo
     ):
         for number in map(int, np.flatnonzero(wanted)):
             with plan.naming(number):
-                problem = " ".join(diagnose(_first_model(plan, number).society).problems)
+                problem = _problem(plan, number)
             troubled += bool(problem)
             if problem and len(notes) < NOTES_SHOWN:
                 notes.setdefault(problem, plan.about(number, problem))
@@ -44,8 +45,9 @@ def check_combinations(plan: Experiment, wanted: NDArray[np.bool_], progress: bo
         )
 
 
-def _first_model(plan: Experiment, number: int) -> SocialLearningModel:
-    model = SocialLearningModel(**plan.arguments(number), rng=plan.seed(0), threads=1)
+def _problem(plan: Experiment, number: int) -> str:
+    """Why the theorem does not cover this combination, if it does not."""
+    model = build(plan.arguments(number), plan.seed(0))
     if plan.run.leap and not model.can_leap:
         raise InputError(
             f"the rule {model.rule.name!r} cannot leap. Sweep it apart, without leap = true."
@@ -56,4 +58,8 @@ def _first_model(plan: Experiment, number: int) -> SocialLearningModel:
             f"per_agent gives {rows:,} rows a run; the limit is {MAX_AGENT_ROWS:,}. "
             "Lower per_decade."
         )
-    return model
+    # Compiles the rule here, once, and not in every worker.
+    model.record([1])
+    problems = diagnose(model.society).problems
+    release(model)
+    return " ".join(problems)

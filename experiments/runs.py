@@ -2,6 +2,7 @@
 
 import time
 import warnings
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -18,6 +19,7 @@ VERSION = version("belief-samples")
 
 # Long enough to hide the cost of sending a batch, short enough to share the work evenly.
 BATCH_SECONDS = 0.4
+BUILD_AHEAD_SECONDS = 0.005
 
 type Columns = dict[str, NDArray[Any]]
 
@@ -58,9 +60,12 @@ def play_batch(runs: Sequence[Run], schedule: Schedule, sender_version: str) -> 
     deadline = time.monotonic() + BATCH_SECONDS
     outcome = Outcome()
     finished: list[tuple[Run, dict[str, Columns]]] = []
-    for run in runs:
+    for run, model in _built_ahead(runs):
         try:
-            finished.append((run, _play(run, schedule)))
+            if isinstance(model, Exception):
+                raise model
+            finished.append((run, _play(model, schedule)))
+            release(model)
         except Exception as error:
             outcome.errors[outcome.played] = f"{type(error).__name__}: {error}"
         outcome.played += 1
@@ -71,8 +76,31 @@ def play_batch(runs: Sequence[Run], schedule: Schedule, sender_version: str) -> 
     return outcome
 
 
-def _play(run: Run, schedule: Schedule) -> dict[str, Columns]:
-    model = SocialLearningModel(**run.arguments, rng=run.seed, threads=1)
+def build(arguments: dict[str, Any], seed: int) -> SocialLearningModel:
+    return SocialLearningModel(**arguments, rng=seed, threads=1)
+
+
+def release(model: SocialLearningModel) -> None:
+    """Free its arrays now. A Mesa model refers to itself, so it would wait for the collector."""
+    vars(model).clear()
+
+
+def _built_ahead(runs: Sequence[Run]) -> Iterator[tuple[Run, SocialLearningModel | Exception]]:
+    """Small models are built in half the time back to back, while the processor's cache is warm."""
+    waiting = deque(runs)
+    while waiting:
+        built: list[tuple[Run, SocialLearningModel | Exception]] = []
+        deadline = time.monotonic() + BUILD_AHEAD_SECONDS
+        while waiting and not (built and time.monotonic() > deadline):
+            run = waiting.popleft()
+            try:
+                built.append((run, build(run.arguments, run.seed)))
+            except Exception as error:
+                built.append((run, error))
+        yield from built
+
+
+def _play(model: SocialLearningModel, schedule: Schedule) -> dict[str, Columns]:
     if not schedule.per_agent:
         return {"runs": model.record(schedule.rounds, leap=schedule.leap)}
     summaries, agents = zip(*_record_agents(model, schedule), strict=True)

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from ..agents import InputError
 from .figures_data import LONGEST_LABEL, Names, Results, ResultsLike
-from .style import MUTED, PALETTE, SEQUENTIAL, plain, style
+from .style import FIGURE_SIZE, MUTED, PALETTE, SEQUENTIAL, plain, style
 
 DASHES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)))
 MAX_CURVES = len(PALETTE) * len(DASHES)
@@ -34,14 +34,14 @@ def check_room(results: Results, by: Sequence[str], most: int, what: str) -> Non
 
 
 @contextmanager
-def drawing(ax: Axes | None, legend_title: Sequence[str] = ()) -> Iterator[Axes]:
+def drawing(ax: Axes | None, legend_title: Sequence[str] = (), height: float = 0) -> Iterator[Axes]:
     """A caller's axes keep the caller's style. New ones get ours, and a legend at their side."""
     if ax is not None:
         yield ax
         _legend(ax, ax, legend_title)
         return
     with style():
-        figure, ax = plt.subplots()
+        figure, ax = plt.subplots(figsize=(FIGURE_SIZE[0], max(FIGURE_SIZE[1], height)))
         try:
             yield ax
         except BaseException:
@@ -125,7 +125,7 @@ def plot_panels(
     columns = _columns(len(groups), len(results.levels(names[-1])) if len(names) > 1 else 0)
     rows = math.ceil(len(groups) / columns)
     with style():
-        figure = plt.figure(figsize=(PAGE_WIDTH, 1.1 + rows * min(2.2, 6.2 / columns)))
+        figure = plt.figure(figsize=(PAGE_WIDTH, 1.1 + rows * min(2.2, 5.7 / columns)))
         try:
             grid = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False)
             panels = list(grid.flat[: len(groups)])

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 
 from ..agents import InputError
 from ..model import AssumptionWarning
@@ -15,8 +16,10 @@ from .figures_estimates import mean_curve, median_curve
 from .figures_forecast import forecast_curve
 from .style import INK
 
-# Rules that learn exponentially fall through any floor within a few hundred rounds.
-ERROR_FLOOR = 1e-8
+# An exponential learner falls through any floor, and following it would flatten the other curves.
+VANISHED = 1e-16
+FLOOR_BESIDE_OTHERS = 1e-4
+DOTTED: dict[str, Any] = {"linestyle": (0, (0.1, 2.2)), "dash_capstyle": "round", "linewidth": 1.4}
 
 
 def plot_learning(
@@ -81,21 +84,22 @@ def plot_error(
     """
     results = Results.of(results)
     names, label = results.names(by, "by"), results.measure("mean_error")
-    floor, lowest, forecasts = ERROR_FLOOR, 1.0, 0
+    lows, has_forecast = [], False
     with drawing(ax, names) as ax:
+        # Panels that share this axis may have needed more of it.
+        shared = ax.get_ylim()[0] if ax.get_yscale() == "log" and not ax.get_autoscaley_on() else 1
         for group, look in curves(results, names):
             curve = median_curve(group.rows, "mean_error").clip(lower=np.finfo(float).tiny)
             _draw(ax, curve, look)
-            lowest = min(lowest, curve[["value", "low"]].min().min())
+            lows.append(curve["value"].min())
             expected = _forecast(group, curve) if forecast else None
             if expected is not None:
-                ax.plot(expected.index, expected, **_FORECAST_LOOK)
-                floor = min(floor, expected.min() / 2) if expected.min() > 1e-30 else floor
-                forecasts += 1
-        if forecasts:
-            ax.plot([], [], label="forecast", **_FORECAST_LOOK)
-        # Panels that share this axis may have needed more of it.
-        bottom = min(max(lowest / 1.5, floor), ax.get_ylim()[0] if _is_settled(ax) else 1)
+                darker = tuple(0.55 * channel for channel in to_rgb(look["color"]))
+                ax.plot(expected.index, expected, color=darker, zorder=3, **DOTTED)
+                has_forecast = True
+        if has_forecast:
+            ax.plot([], [], label="forecast", color=INK, **DOTTED)
+        bottom = min(_floor(lows), shared)
         ax.set_ylim(bottom, (1 / bottom) ** 0.03)
         ax.set(xscale="log", yscale="log", xlabel="Round", ylabel=label)
         ax.set_xmargin(0.01)
@@ -103,16 +107,10 @@ def plot_error(
     return ax
 
 
-_FORECAST_LOOK: dict[str, Any] = {
-    "color": INK,
-    "linestyle": (0, (0.1, 2.2)),
-    "dash_capstyle": "round",
-    "linewidth": 1.3,
-}
-
-
-def _is_settled(ax: Axes) -> bool:
-    return ax.get_yscale() == "log" and not ax.get_autoscaley_on()
+def _floor(lows: list[float]) -> float:
+    if max(lows) < VANISHED:
+        return VANISHED
+    return min(FLOOR_BESIDE_OTHERS if low < VANISHED else low / 2 for low in lows)
 
 
 def _forecast(group: Results, curve: pd.DataFrame) -> "pd.Series[float] | None":

@@ -1,10 +1,11 @@
 """Results as the figures need them, from a sweep or from `mesa.batch_run`."""
 
-import hashlib
 import inspect
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
 
@@ -161,23 +162,23 @@ class Results:
         return SocialLearningModel(**{name: row[name] for name in self.arguments}, rng=row["seed"])
 
 
-def _labelled(column: "pd.Series[Any]") -> tuple[pd.Categorical, dict[str, Any]]:
+def _labelled(column: "pd.Series[Any]") -> tuple["pd.Categorical[Any]", dict[str, Any]]:
     """Short labels for values that cannot be grouped as they are, and the value of each label."""
     cells = column.astype(object).where(column.notna(), None).tolist()
-    values: dict[str, Any] = {}
-    by_content: dict[bytes, str] = {}
-    by_identity: dict[int, str] = {}
-    for cell in cells:
-        if id(cell) in by_identity:
-            continue
-        content = hashlib.sha256(repr(_content(cell)).encode()).digest()
-        if content not in by_content:
-            label = "default" if cell is None else str(getattr(cell, "name", None) or cell)
-            if len(label) > LONGEST_LABEL or "\n" in label or label in values:
-                label = f"#{len(values) + 1}"
-            by_content[content], values[label] = label, cell
-        by_identity[id(cell)] = by_content[content]
-    return pd.Categorical([by_identity[id(cell)] for cell in cells], list(values)), values
+    objects = {id(cell): cell for cell in cells}
+    digests = {key: sha256(repr(_content(cell)).encode()).digest() for key, cell in objects.items()}
+    values = {digests[key]: cell for key, cell in objects.items()}
+    texts = [
+        "default" if value is None else str(getattr(value, "name", None) or value)
+        for value in values.values()
+    ]
+    uses = Counter(texts)
+    labels = {
+        digest: text if uses[text] == 1 and len(text) <= LONGEST_LABEL else f"#{number}"
+        for number, (digest, text) in enumerate(zip(values, texts, strict=True), 1)
+    }
+    column_labels = pd.Categorical([labels[digests[id(c)]] for c in cells], list(labels.values()))
+    return column_labels, {labels[digest]: value for digest, value in values.items()}
 
 
 def _content(value: Any) -> Any:

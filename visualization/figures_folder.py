@@ -13,8 +13,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..agents import InputError, suggest
+from ..agents.errors import whole_number
 from ..experiments.archive import Archive
 from ..model import AssumptionWarning
+from ..model.limits import MAX_ROUND
 from .figures_axes import plot_panels, setting_label
 from .figures_curves import plot_bits, plot_error, plot_learning
 from .figures_data import Results
@@ -38,12 +40,17 @@ def write_figures(
     by: str | None = None,
     where: Sequence[str] = (),
     column: str = "mean_belief",
+    until: int | None = None,
     inputs: Path | None = None,
 ) -> Iterator[str]:
     """Write the figures named in `kinds`, or all that suit the sweep, and say what was done."""
     results = replace(Results.of(folder), archive=Archive(folder, inputs))
     for condition in where:
         results = _select(results, condition)
+    if until is not None:
+        results = results.where(
+            results.rows["round"] <= whole_number(until, "--until", 1, MAX_ROUND)
+        )
     results.measure(column)
     first = results.names(by, "--by") if by else _best_for_curves(results)
     if not set(first) <= set(results.arguments):

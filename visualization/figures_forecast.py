@@ -14,7 +14,7 @@ RULE = "belief-samples"
 # Generated networks and placed experts differ from seed to seed. A sample of runs stands for all.
 MOST_RUNS = 15
 MOST_AGENTS = 200_000
-# The forecast is about late rounds, so it is drawn over the later half of the log axis.
+# The forecast is about late rounds, so it is drawn over the last two fifths of the log axis.
 POINTS = 12
 
 
@@ -26,7 +26,7 @@ def forecast_curve(group: Results, errors: "pd.Series[float]") -> "pd.Series[flo
     last, target = float(errors.index[-1]), errors.iloc[-1]
     if last < 100 or len(errors) < 2 or not group.only_rule(RULE):
         return None
-    rounds = np.geomspace(np.sqrt(last), last, POINTS)
+    rounds = np.geomspace(last**0.6, last, POINTS)
     runs: list[tuple[NDArray[np.float64], float, int]] = []
     for row in group.first_rows(MOST_RUNS):
         runs.append(_log_odds(group.rebuild(row), rounds))
@@ -54,8 +54,7 @@ def _log_odds(
     """
     society = model.society
     table = forecast(model)
-    exponents = table["exponent"].where(~table["expert"], np.inf).to_numpy(float)
-    exponents = exponents.reshape(society.n_agents, society.n_states - 1)
+    exponents = np.where(table["expert"], np.inf, table["exponent"]).reshape(society.n_agents, -1)
     slow = exponents[(society.stubborn < 0) & (exponents < np.inf).any(axis=1)]
     odds = np.array([logsumexp(-slow * np.log(round_), axis=1) for round_ in rounds])
     wrong = (society.stubborn >= 0) & (society.stubborn != society.true_state)

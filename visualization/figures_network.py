@@ -1,5 +1,7 @@
 """A snapshot of a society: who listens to whom, and what each believes now."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -43,7 +45,8 @@ def plot_network(
             ("stubborn", stubborn, "s"),
         ):
             dots = ax.scatter(
-                *points[chosen].T,
+                points[chosen, 0],
+                points[chosen, 1],
                 c=belief[chosen],
                 s=size,
                 marker=marker,
@@ -91,7 +94,12 @@ def _draw_ties(ax: Axes, model: SocialLearningModel, points: np.ndarray) -> None
     if 0 < (~mutual).sum() <= MOST_ARROWS:
         starts, ends = points[listeners[~mutual]], points[speakers[~mutual]]
         along = (ends - starts) / np.linalg.norm(ends - starts, axis=1, keepdims=True)
-        heads = {"headwidth": 6, "headlength": 7, "headaxislength": 6, "width": 0.009}
+        heads: dict[str, Any] = {
+            "headwidth": 6,
+            "headlength": 7,
+            "headaxislength": 6,
+            "width": 0.009,
+        }
         ax.quiver(
             *((starts + ends) / 2).T, *along.T, color="#777777", units="inches", scale=16,
             pivot="middle", zorder=1, **heads,

@@ -5,10 +5,12 @@ import math
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm, Normalize
 from matplotlib.ticker import PercentFormatter
 
 from ..agents import InputError
 from .figures_axes import check_room, curves, drawing, footnote, last_round_label, value_label
+from .figures_curves import VANISHED
 from .figures_data import Names, Results, ResultsLike
 from .figures_estimates import share
 from .style import INK, MARKERS, SEQUENTIAL, plain
@@ -31,7 +33,8 @@ def plot_mislearning(
     check_room(final, names[:1], MAX_ROWS, "rows")
     levels = final.levels(names[0]) if names else ["all runs"]
     series = list(curves(final, names[1:]))
-    with drawing(ax, names[1:]) as ax:
+    height = min(9, 0.8 + len(levels) * max(0.22, 0.09 * len(series)))
+    with drawing(ax, names[1:], height) as ax:
         for number, (group, look) in enumerate(series):
             offset = (number - (len(series) - 1) / 2) * min(0.22, 0.7 / len(series))
             for key, cell in group.groups(names[:1]):
@@ -43,7 +46,7 @@ def plot_mislearning(
                 ax.plot(value, y, marker, color=look["color"], markersize=3.5, label=label)
         who = "most" if below == 0.5 else f"over {1 - below:.0%} of"
         ax.set_xlabel(f"Runs in which {who} agents do not rank the truth first")
-        ax.set(xlim=(-0.03, 1.03), ylim=(len(levels) - 0.5, -0.5), ylabel=plain("".join(names[:1])))
+        ax.set(ylim=(len(levels) - 0.5, -0.5), ylabel=plain("".join(names[:1])))
         ax.xaxis.set_major_formatter(PercentFormatter(1))
         ax.set_yticks(range(len(levels)), map(value_label, levels))
         ax.set_yticks(np.arange(len(levels) - 1) + 0.5, minor=True)
@@ -75,16 +78,21 @@ def plot_heat_map(
     cells = means.unstack().reindex(index=rows, columns=columns).to_numpy(float)
     with drawing(ax) as ax:
         edges = np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5
-        mesh = ax.pcolormesh(*edges, cells, cmap=SEQUENTIAL, rasterized=cells.size > 2_500)
-        if limits:
-            mesh.set_clim(*limits)
+        low, high = limits or (np.nanmin(cells), np.nanmax(cells))
+        spans_decades = column in ("mean_error", "error") and high > 100 * max(low, VANISHED)
+        scale = (
+            LogNorm(max(low, VANISHED), high, clip=True) if spans_decades else Normalize(low, high)
+        )
+        mesh = ax.pcolormesh(
+            *edges, cells, cmap=SEQUENTIAL, norm=scale, rasterized=cells.size > 2_500
+        )
         ax.figure.colorbar(mesh, ax=ax, label=plain(label), aspect=25, pad=0.03)
         if max(cells.shape) <= MOST_TICKS:
             for (row, at), value in np.ndenumerate(cells):
                 if not np.isnan(value):
                     shade = mpl.colormaps[SEQUENTIAL](mesh.norm(value))
-                    colour = INK if np.dot(shade[:3], (0.3, 0.59, 0.11)) > 0.5 else "white"
-                    text = f"{value:.2f}" if 0.1 <= value < 100 else f"{value:.2g}"
+                    colour = INK if np.dot(shade[:3], (0.3, 0.59, 0.11)) > 0.43 else "white"
+                    text = _cell_text(value)
                     ax.text(at, row, text, ha="center", va="center", color=colour, size="small")
         for axis, name, levels in ((ax.xaxis, x, columns), (ax.yaxis, y, rows)):
             step = math.ceil(len(levels) / MOST_TICKS)
@@ -92,8 +100,8 @@ def plot_heat_map(
             axis.set_label_text(plain(name))
         if sum(len(text.get_text()) for text in ax.get_xticklabels()) > 32:
             ax.tick_params(axis="x", labelrotation=40)
-            for text in ax.get_xticklabels():
-                text.set(ha="right", rotation_mode="anchor")
+            for tick in ax.get_xticklabels():
+                tick.set(ha="right", rotation_mode="anchor")
         if isinstance(rows[0], str):
             ax.set_ylim(len(rows) - 0.5, -0.5)
         ax.grid(False)
@@ -101,6 +109,12 @@ def plot_heat_map(
         ax.spines[:].set_visible(False)
         footnote(ax, final.caption(f"{last_round_label(final)}: mean"))
     return ax
+
+
+def _cell_text(value: float) -> str:
+    if 0.99 < value <= 1:
+        return ">0.999" if value > 0.999 else f"{value:.3f}"
+    return f"{value:.2f}" if 0.1 <= value < 100 else f"{value:.2g}"
 
 
 def _sides(results: Results, x: str | None, y: str | None) -> tuple[str, str]:

@@ -22,7 +22,7 @@ STYLE: dict[Any, Any] = {
     "figure.constrained_layout.use": True,
     "font.size": 9,
     "text.color": INK,
-    "axes.prop_cycle": mpl.cycler(color=PALETTE),
+    "axes.prop_cycle": f"cycler(color={PALETTE})",
     "axes.titlesize": 9,
     "axes.titlelocation": "left",
     "axes.labelcolor": INK,
