@@ -74,7 +74,7 @@ def add_society_arguments(parser: argparse.ArgumentParser) -> None:
         dest="n_experts",
         type=count,
         metavar="N",
-        help="how many to place (default: a tenth of the agents)",
+        help="how many to place (default: a fifth of the agents)",
     )
     add("--accuracy", type=float, metavar="P", help="of an expert's signal (default: 0.7)")
     add("--stubborn", action="append", metavar="NODE=STATE", help="may be given several times")

@@ -25,6 +25,8 @@ class Simulation:
         self.stops = [stop for stop in log_spaced_rounds(last) if stop > model.round]
         if not self.stops:
             raise InputError(f"--rounds must be past the checkpoint's round, {model.round:,}.")
+        if leap:
+            model.leap(model.round)  # refuses at once what cannot leap
         self.rows: list[dict[str, Any]] = []
         self.beliefs: list[Any] = []
         self.batch = model.engine.rounds_per_call
@@ -45,13 +47,14 @@ class Simulation:
                 else "Ask for fewer (only the belief-samples rule can --leap)"
             )
             raise InputError(
-                f"{rounds:,} exact rounds would take about {hours:,.0f} hour{'s' * (hours >= 1.5)}. "
+                f"{rounds:,} exact rounds would take about {hours:,.1f} hours. "
                 f"{remedy}, or add --exact to play them all."
             )
 
     def run(self) -> bool:
         """Whether the run reached its end. After Ctrl-C the rows so far are kept."""
         model = self.model
+        model.engine.compile()
         # A leap takes the same time for each stop, and exact play for each round.
         total = len(self.stops) if self.leap else self.stops[-1] - model.round
         shape = "{percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
@@ -105,4 +108,6 @@ class Simulation:
         lines += ["", "Beliefs are in the true state. An agent is right if she ranks it first."]
         if model.leaped:
             lines.append("Rows marked leaped are approximate.")
+        elif model.can_leap and self.rows[-1]["mean_belief"] < 0.99:
+            lines.append("This rule learns by a slow power law: try --rounds 1e15 --leap.")
         return "\n".join(lines)

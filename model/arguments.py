@@ -23,7 +23,7 @@ from .society import Society
 from .weights import weigh
 
 DEFAULT_STATES = 3
-AGENTS_PER_EXPERT = 10
+AGENTS_PER_EXPERT = 5
 
 
 def build_society(
@@ -170,9 +170,7 @@ def _log_priors(priors: object, index: NodeIndex, n_states: int) -> Floats:
             argument = f"priors of node {index.nodes[i]!r}"
             row = as_floats(prior, argument)
             if row.shape != (n_states,):
-                raise InputError(
-                    f"{argument} must be {n_states} probabilities, one for each state."
-                )
+                raise InputError(f"{argument} must be one probability for each state.")
             rows[i] = row
         check_distributions(rows, lambda i: f"priors of node {index.nodes[i]!r}")
     return np.log(rows)

@@ -1,6 +1,7 @@
 """A run's arrays and clock, and the exact rounds that change them."""
 
 import os
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,9 @@ from numba.core.errors import NumbaError
 
 from ..agents import InputError, Minds, Rule
 from ..agents.numerics import LOG_ZERO
+from ..agents.rules import is_built_in
 from ..agents.stages import STREAMS, WHOLE_ROUND
-from .compiling import box, fixed_states
+from .compiling import Box, box, fixed_states
 from .loop import compile_loop, summarise
 from .seeds import Stream, sequence
 from .society import Society
@@ -26,6 +28,7 @@ class Engine:
         self, society: Society, rule: Rule, delta: float, seed: int, threads: int | None
     ) -> None:
         self.rule = rule
+        self._is_own_rule = not is_built_in(rule)
         self.n_agents = society.n_agents
         self.minds = _new_minds(society, delta, seed)
         self.clock = np.zeros(1, np.int64)
@@ -35,18 +38,19 @@ class Engine:
         self.rounds_per_call = max(1, WORK_PER_CALL // work)
         self.threads = threads or max(1, min(os.cpu_count() or 1, work // WORK_PER_THREAD))
         self.set_truth(society)
-        self._link()
-
-    def _link(self) -> None:
-        self.box = box(self.minds)
-        self._play = compile_loop(self.rule, fixed_states(self.minds.n_states))
+        self._play = compile_loop(rule, fixed_states(society.n_states))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in ("box", "_play")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._link()
+        self._play = compile_loop(self.rule, fixed_states(self.minds.n_states))
+
+    @cached_property
+    def box(self) -> Box:
+        boxed: Box = box(self.minds)
+        return boxed
 
     @property
     def round(self) -> int:
@@ -57,15 +61,28 @@ class Engine:
         self.minds.signal_cdf[:] = society.likelihoods.cdf(self.truth)
         self.minds.evidence[:] = society.likelihoods.evidence(self.truth)
 
+    def compile(self) -> None:
+        """Do now what the first round would otherwise wait for."""
+        self.play(0, 0, 0)
+
     def advance(self, rounds: int) -> None:
         if self.threads > 1 and rounds:
-            self.play(0, 0, 0)  # a rule that does not compile fails here, not in each thread
+            self.compile()
             play_in_threads(self._play, self.box, self.minds, self.clock, rounds, self.threads)
-            return
-        while rounds:
-            batch = min(rounds, self.rounds_per_call)
-            self.play(WHOLE_ROUND, 0, self.n_agents, batch)
-            rounds -= batch
+        else:
+            while rounds:
+                batch = min(rounds, self.rounds_per_call)
+                self.play(WHOLE_ROUND, 0, self.n_agents, batch)
+                rounds -= batch
+        if self._is_own_rule:
+            self.check_beliefs()
+
+    def check_beliefs(self) -> None:
+        if np.isnan(self.minds.belief).any():
+            raise InputError(
+                f"rule {self.rule.name!r} has given beliefs that are not numbers, by round "
+                f"{self.round:,}. Look for a division by 0, or the log of 0 or less."
+            )
 
     def play(self, stages: int, start: int, stop: int, rounds: int = 1) -> None:
         try:

@@ -36,18 +36,20 @@ class NodeIndex:
         )
 
     def by_position(self, given: object, argument: str, value: str) -> dict[int, object]:
-        """{node: value} as {position: value}."""
+        """{node: value} as {position: value}. The key `...` stands for everyone not named."""
         if not isinstance(given, Mapping):
             raise InputError(
                 f"{argument} must be a dict, {{node: {value}}}, not {given!r:.60}.{BATCH_RUN_HINT}"
             )
         found: dict[int, object] = {}
         for node, item in given.items():
+            if node is ...:
+                continue
             position = self.find(node, argument)
             if position in found:
                 raise InputError(f"{argument} names node {node!r} twice. Keep one.")
             found[position] = item
-        return found
+        return dict.fromkeys(range(len(self.nodes)), given[...]) | found if ... in given else found
 
 
 def state_index(state: object, states: Sequence[str], argument: str) -> int:

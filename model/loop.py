@@ -20,7 +20,8 @@ from ..agents.stages import (
     settle,
     span,
 )
-from .compiling import Box, entry_point, with_fixed_states
+from . import compiling
+from .compiling import Box, entry_point
 
 type Loop = Callable[[Box, Integers, int, int, int, int], None]
 
@@ -55,7 +56,9 @@ def compile_loop(rule: Rule, n_states: int) -> Loop:
         boxed: Minds, clock: Integers, rounds: int, stages: int, start: int, stop: int
     ) -> None:
         for rounds_left in range(rounds, 0, -1):
-            minds = with_fixed_states(Minds(boxed.n_states, clock[0] + 1, *boxed[2:]), n_states)
+            now = Minds(boxed.n_states, clock[0] + 1, *boxed[2:])
+            # Named through its module: Numba's cache key would hold the intrinsic's random id.
+            minds = compiling.with_fixed_states(now, n_states)
             report = rounds_left == 1 or not lean
             if stages & OBSERVE:
                 observe(minds, start, stop, report)
@@ -85,7 +88,7 @@ def compile_loop(rule: Rule, n_states: int) -> Loop:
 @entry_point
 def summarise(box: Box, truth: int) -> tuple[float, float, float, float]:
     """Mean and least belief in the truth, the share who rank it strictly first, mean error."""
-    belief, score = box.minds.belief, box.minds.score
+    belief = box.minds.belief
     n_agents, n_states = belief.shape
     total, least, correct, error = 0.0, 1.0, 0, 0.0
     for i in range(n_agents):
@@ -93,7 +96,7 @@ def summarise(box: Box, truth: int) -> tuple[float, float, float, float]:
         least = min(least, belief[i, truth])
         rivals = 0
         for state in range(n_states):
-            rivals += score[i, state] >= score[i, truth]
+            rivals += belief[i, state] >= belief[i, truth]
             error += belief[i, state] * (state != truth)
         correct += rivals == 1
     return total / n_agents, least, correct / n_agents, error / n_agents

@@ -20,10 +20,8 @@ def agent_classes(agent_class: object, society: Society) -> list[type[LearningAg
     """The class of each agent, from one for all or from {node: class}."""
     if not isinstance(agent_class, Mapping):
         return [_checked(agent_class)] * society.n_agents
-    classes = [LearningAgent] * society.n_agents
-    for node, chosen in agent_class.items():
-        classes[society.index_of(node, "agent_class")] = _checked(chosen)
-    return classes
+    chosen = society.node_index.by_position(agent_class, "agent_class", "subclass")
+    return [_checked(chosen.get(i, LearningAgent)) for i in range(society.n_agents)]
 
 
 def _checked(agent_class: object) -> type[LearningAgent]:

@@ -51,7 +51,7 @@ class SocialLearningModel(mesa.Model[LearningAgent, Any]):
         rounds_per_step: Rounds in one Mesa step.
         rng: The seed, which fixes the network, the experts and the run.
         states: Names, as a list or as "rain,sun".
-        n_experts: How many experts to place. By default a tenth of the agents, and no fewer than
+        n_experts: How many experts to place. By default a fifth of the agents, and no fewer than
             one for each wrong state.
         accuracy: The chance that a placed expert's signal is right.
         priors: {node: probabilities}. Uniform by default.

@@ -37,12 +37,12 @@ class Society:
 
     def index_of(self, node: Hashable, argument: str = "node") -> int:
         """The position of a node, given by its label or by the label's text."""
-        return self._node_index.find(node, argument)
+        return self.node_index.find(node, argument)
 
     def state_index(self, state: object, argument: str = "state") -> int:
         """The position of a state, given by position or by name."""
         return state_index(state, self.states, argument)
 
     @cached_property
-    def _node_index(self) -> NodeIndex:
+    def node_index(self) -> NodeIndex:
         return NodeIndex(self.nodes)

@@ -2,7 +2,7 @@
 
 import itertools
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
@@ -17,8 +17,7 @@ def play_in_threads(
     play: Loop, box: Box, minds: Minds, clock: Integers, rounds: int, threads: int
 ) -> None:
     """Only UPDATE reads other agents' rows, so the threads meet just before and after it."""
-    first = clock.item()
-    last = first + rounds
+    first = last = clock.item()
     interrupted = False
 
     def decide_whether_to_stop() -> None:
@@ -27,11 +26,13 @@ def play_in_threads(
         if interrupted:
             last = clock.item()
 
+    all_started = threading.Event()
     observed = threading.Barrier(threads)
     updated = threading.Barrier(threads, action=decide_whether_to_stop)
 
     def play_share(start: int, stop: int) -> None:
         own_clock = np.array([first])
+        all_started.wait()
         try:
             while own_clock[0] < last:
                 play(box, own_clock, 1, OBSERVE, start, stop)
@@ -50,7 +51,14 @@ def play_in_threads(
     cuts = work_before.searchsorted(np.linspace(0, work_before[-1], threads + 1)).tolist()
     with ThreadPoolExecutor(threads) as pool:
         try:
-            for share in [pool.submit(play_share, *span) for span in itertools.pairwise(cuts)]:
-                share.result()
+            shares = [pool.submit(play_share, *span) for span in itertools.pairwise(cuts)]
+            last = first + rounds
+            all_started.set()
+            # On Windows, Ctrl-C is noticed only between waits.
+            while wait(shares, timeout=0.1).not_done:
+                pass
         finally:
             interrupted = True
+            all_started.set()
+    for share in shares:
+        share.result()

@@ -1,0 +1,131 @@
+"""Shapes that the engine was not tuned to, each at a usual size and at ten times that."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+import numpy as np
+from measuring import seconds, table
+
+from belief_samples.agents import RULES, Gaussian
+from belief_samples.model import SocialLearningModel
+
+MILLION = """
+import resource, time
+import numpy as np, scipy.sparse as sp
+from belief_samples.model import SocialLearningModel
+n = 10**6
+speakers = np.random.default_rng(0).integers(n, size=(n, 6))
+speakers[:, 0] = np.roll(np.arange(n), 1)
+ties = sp.csr_array((np.ones(6 * n), speakers.ravel(), np.arange(n + 1) * 6))
+def timed(what, job):
+    start = time.perf_counter()
+    result = job()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    print(f"{what};{time.perf_counter() - start:.2f} s;{peak:.2f} GB")
+    return result
+model = timed("build", lambda: SocialLearningModel(ties, rng=0))
+timed("then 100 rounds", lambda: model.advance(100))
+timed("then every Mesa agent", lambda: model.agents)
+"""
+
+
+def alphabet(n_signals):
+    tables = np.random.default_rng(0).dirichlet(np.full(n_signals, 5), (1_000, 3))
+    return {"n_agents": 1_000, "likelihoods": tables}
+
+
+def agents(**arguments):
+    return lambda n: {"n_agents": n, **arguments}
+
+
+SHAPES = [
+    ("star, agents", 10_000, agents(network="star")),
+    ("complete, agents", 200, agents(network="complete")),
+    ("scale-free, agents", 10_000, agents(network="scale-free")),
+    ("random, agents", 10_000, agents(network="random")),
+    ("1,000 agents, states", 50, lambda m: {"n_agents": 1_000, "n_states": m}),
+    ("1,000 experts, signals", 100, alphabet),
+    ("all Gaussian, agents", 1_000, agents(likelihoods={...: Gaussian([0, 1, 2], 5)})),
+    ("`collect_agents`, agents", 1_000, agents(collect_agents=True)),
+    *((f"`{rule}`, agents", 1_000, agents(rule=rule)) for rule in RULES),
+]
+
+
+def build_and_play(arguments):
+    arguments = {"network": "small-world", "threads": 1, "rng": 0} | arguments
+    build = seconds(lambda: SocialLearningModel(**arguments))
+    model = SocialLearningModel(**arguments)
+    play = (
+        (lambda: model.run_for(20))
+        if "collect_agents" in arguments
+        else (lambda: model.advance(20))
+    )
+    play()
+    return build * 1e3, seconds(play, 3) / 20 * 1e6
+
+
+def shape_row(name, size, describe):
+    small, large = build_and_play(describe(size)), build_and_play(describe(10 * size))
+    pairs = [f"{one:,.0f} → {other:,.0f}" for one, other in zip(small, large, strict=True)]
+    return name, f"{size:,} → {10 * size:,}", *pairs
+
+
+def process_rows():
+    command = [sys.executable, "-m", "belief_samples.cli", "simulate"]
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+        for name, words, repeats in [
+            ("`simulate`, first ever", [], 1),
+            ("`simulate`", [], 3),
+            ("`simulate --rounds 1e15 --leap`, first", ["--rounds", "1e15", "--leap"], 1),
+            ("`simulate --rounds 1e15 --leap`", ["--rounds", "1e15", "--leap"], 3),
+            ("`simulate --help`", ["--help"], 3),
+        ]:
+
+            def run(words=words):
+                subprocess.run([*command, *words], env=environment, capture_output=True, check=True)
+
+            yield name, f"{seconds(run, repeats):.2f} s"
+
+
+def interrupt_row(name, n_agents, run):
+    model = SocialLearningModel("small-world", n_agents, rng=0)
+    run(SocialLearningModel(), 10**4)
+    model.advance(1_000 if name == "`leap`" else 1)
+    killer = subprocess.Popen(
+        ["sh", "-c", f"sleep 0.3; kill -INT {os.getpid()}; date +%s.%N"], stdout=subprocess.PIPE
+    )
+    try:
+        run(model, 10**15)
+    except KeyboardInterrupt:
+        stopped = time.time()
+    whole = (model.counts.sum(axis=1) == model.round + 3).all()
+    return name, f"{n_agents:,}", f"{stopped - float(killer.communicate()[0]):.2f} s", whole
+
+
+def main():
+    table(
+        "Other shapes",
+        ["society, and what grows", "size", "build, ms", "a round, µs"],
+        (shape_row(*shape) for shape in SHAPES),
+    )
+    million = subprocess.check_output([sys.executable, "-c", MILLION], text=True)
+    table(
+        "A million agents of degree 6, from a sparse matrix",
+        ["step", "time", "peak of the process"],
+        (line.split(";") for line in million.splitlines()),
+    )
+    table("Whole processes", ["command", "time"], process_rows())
+    runs = {"`advance`": SocialLearningModel.advance, "`leap`": SocialLearningModel.leap}
+    table(
+        "Ctrl-C",
+        ["during", "agents", "stops within", "at a whole round"],
+        (interrupt_row(name, n, run) for name, run in runs.items() for n in (1_000, 1_000_000)),
+    )
+
+
+if __name__ == "__main__":
+    main()

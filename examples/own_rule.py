@@ -1,0 +1,38 @@
+"""A rule of your own, at compiled speed: the paper's rule, but old declarations fade."""
+
+import math
+
+import mesa
+import pandas as pd
+
+from belief_samples.agents import Rule, weighted_average
+from belief_samples.model import SocialLearningModel
+
+KEEP = 0.99  # the share of a declaration that survives each round
+
+
+def remember(minds, i):
+    """memory[i] is the log of (1 + agent i's faded count of each state)."""
+    for state in range(minds.n_states):
+        faded = KEEP * math.expm1(minds.memory[i, state]) + (minds.action[i] == state)
+        minds.memory[i, state] = math.log1p(faded)
+
+
+def update(minds, i):
+    weighted_average(minds, i, minds.log_private, minds.memory, minds.score)
+
+
+forgetful = Rule("forgetful", update, remember=remember)
+
+if __name__ == "__main__":
+    rows = mesa.batch_run(
+        SocialLearningModel,
+        {"rule": ["belief-samples", forgetful], "rounds_per_step": 10_000},
+        rng=range(20),
+        max_steps=1,
+        number_processes=2,
+        display_progress=False,
+    )
+    runs = pd.DataFrame(rows).astype({"rule": str})
+    print("Mean belief in the truth at round 10,000, on the karate club:")
+    print(runs.groupby("rule")["mean_belief"].mean().round(3).to_string())
