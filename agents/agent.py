@@ -35,7 +35,7 @@ class LearningAgent(mesa.Agent[Any]):
         self.index = index
 
     def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
+        super().__init_subclass__(**options)  # type: ignore[no-untyped-call]
         for name in vars(cls):
             if isinstance(vars(LearningAgent).get(name), property):
                 raise InputError(

@@ -24,6 +24,8 @@ class Rule:
     `declare` returns the state that she then declares: by default, a sample of that belief.
     `remember` runs once her declaration is counted, and may write to `minds.memory[i]`.
     `sends` is what a neighbour must be told each round.
+    `in_probabilities=True` lets `update` write the belief itself, not its log. An entry that is
+    negative is still read as a log, for a probability too small for a float.
     `lean=True` promises that none of them reads `minds.belief`, `log_belief` or `signal`, which
     are then worked out only for the last round of each `advance`.
     """
@@ -34,6 +36,7 @@ class Rule:
     declare: Callable[[Minds, int], int] = sample
     remember: Callable[[Minds, int], None] = remember_nothing
     sends: Literal["a sample", "a belief", "nothing"] = "a sample"
+    in_probabilities: bool = False
     lean: bool = False
 
     def __post_init__(self) -> None:

@@ -100,6 +100,16 @@ def span(start: int, stop: int) -> range:
 
 
 @compiled
+def scores_to_logs(minds: Minds, start: int, stop: int) -> None:
+    """For a rule that works in probabilities."""
+    scores = minds.score[start:stop].flat
+    for entry in range((stop - start) * minds.n_states):
+        score = scores[entry]
+        # An entry that is negative or not a number stays as it is.
+        scores[entry] = log(score) if score > 0 else LOG_ZERO if score == 0 else score
+
+
+@compiled
 def settle(minds: Minds, start: int, stop: int) -> None:
     """Turn scores into odds, of which each agent's largest is 1."""
     for i in span(start, stop):

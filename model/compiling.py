@@ -27,12 +27,14 @@ def fixed_states(n_states: int) -> int:
     return n_states if n_states <= MOST_UNROLLED else 0
 
 
-@intrinsic(prefer_literal=True)
-def with_fixed_states(typing_context: Any, minds: Any, n_states: Any) -> Any:
+def _with_fixed_states(typing_context: Any, minds: Any, n_states: Any) -> Any:
     """The same minds, with `n_states` in their type: a constant in each function they reach."""
     fixed = types.NamedTuple((n_states, *minds.types[1:]), Minds)
     signature = (fixed if n_states.literal_value else minds)(minds, n_states)
     return signature, lambda context, builder, signature, arguments: arguments[0]
+
+
+with_fixed_states: Any = intrinsic(prefer_literal=True)(_with_fixed_states)
 
 
 @functools.cache
@@ -87,4 +89,4 @@ structref.define_constructor(Box, _BoxType, ["minds"])
 
 @entry_point
 def box(minds: Minds) -> Box:
-    return Box(minds)
+    return Box(minds)  # type: ignore[no-untyped-call]

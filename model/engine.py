@@ -120,7 +120,7 @@ def _new_minds(society: Society, delta: float, seed: int) -> Minds:
         neighbour=society.trust.indices.astype(np.uint32),
         trust=society.trust.data,
         stubborn=society.stubborn.astype(np.int16),
-        seeds=sequence(seed, Stream.ROUNDS).generate_state(len(STREAMS), np.uint64),
+        seeds=sequence(seed, Stream.ROUNDS).generate_state(2 * len(STREAMS)).view(np.uint64),
         informed=informed,
         informed_agents=informed.nonzero()[0].astype(np.uint32),
         informed_before=np.append(0, informed.cumsum()).astype(np.uint32),

@@ -6,6 +6,7 @@ from the beliefs at the block's midpoint.
 """
 
 import math
+from functools import partial
 
 import numpy as np
 from numba.extending import register_jitable
@@ -26,8 +27,8 @@ BLOCK_SHARE = 0.02
 # Earlier rounds, and shorter blocks, are as cheap to play exactly.
 FIRST_BLOCK_ROUND = 1_000
 SHORTEST_BLOCK = 20
-# About what a block costs, in exact rounds.
-ROUNDS_PER_BLOCK = 30
+# Compiled code cannot be interrupted, so a call is kept to about this many binomials.
+DRAWS_PER_CALL = 2_000_000
 
 compiled(update)
 
@@ -40,16 +41,21 @@ def leap(engine: Engine, society: Society, seed: int, to_round: int) -> None:
     signals = generator(seed, Stream.LEAP_SIGNALS, engine.round)
     samples = generator(seed, Stream.LEAP_SAMPLES, engine.round)
     chances = society.likelihoods.table[:, society.true_state].copy()
-    drawn = np.empty(max(society.n_states, society.likelihoods.size.max()), np.int64)
-    blocks = max(1, engine.rounds_per_call // ROUNDS_PER_BLOCK)
+    drawn = np.empty(max(society.n_states, int(society.likelihoods.size.max())), np.int64)
+    draws_per_block = engine.minds.counts.size + int(society.likelihoods.size.sum())
+    blocks = max(1, min(engine.rounds_per_call, DRAWS_PER_CALL // draws_per_block))
+    observed = engine.clock.copy()
+    play = partial(
+        _play_blocks, engine.box, engine.clock, observed, signals, samples, chances, drawn
+    )
+    play(engine.round, 0)  # Ctrl-C while this compiles leaves an exact run
     engine.leaped = True
     try:
         while engine.round < to_round - 1:
-            _play_blocks(
-                engine.box, engine.clock, to_round - 1, blocks, signals, samples, chances, drawn
-            )
+            play(to_round - 1, blocks)
     finally:
-        # One exact round, even after Ctrl-C, so that signals, beliefs and actions fit together.
+        # Even after Ctrl-C, signals catch up and one exact round makes the beliefs fit them.
+        play(engine.round, 1)
         engine.advance(1)
 
 
@@ -57,20 +63,25 @@ def leap(engine: Engine, society: Society, seed: int, to_round: int) -> None:
 def _play_blocks(
     box: Box,
     clock: Integers,
-    last_round: int,
-    most_blocks: int,
+    observed: Integers,
     signals: np.random.Generator,
     samples: np.random.Generator,
     chances: Floats,
     drawn: Integers,
+    last_round: int,
+    most_blocks: int,
 ) -> None:
+    """Signals are drawn from midpoint to midpoint, and `observed` holds how far they have got."""
     minds = box.minds
     n_agents = len(minds.action)
     for _ in range(most_blocks):
         length = min(last_round - clock[0], int(BLOCK_SHARE * clock[0]))
+        midpoint = clock[0] + (length + 1) // 2
+        _observe(minds, midpoint - observed[0], signals, chances, drawn)
+        observed[0] = midpoint
         if length == 0:
+            _expect_counts(minds, 0.0)
             break
-        _observe(minds, length - length // 2, signals, chances, drawn)
         _expect_counts(minds, (length - 1) / 2)
         for i in range(n_agents):
             update(minds, i)
@@ -79,9 +90,7 @@ def _play_blocks(
             multinomial(samples, length, minds.odds[i], drawn)
             for state in range(minds.n_states):
                 minds.counts[i, state] += drawn[state]
-        _observe(minds, length // 2, signals, chances, drawn)
         clock[0] += length
-    _expect_counts(minds, 0.0)
 
 
 @register_jitable(error_model="numpy")

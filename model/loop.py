@@ -17,6 +17,7 @@ from ..agents.stages import (
     learn_privately,
     normalise,
     observe,
+    scores_to_logs,
     settle,
     span,
 )
@@ -31,8 +32,10 @@ CACHED_AGENTS = 256
 
 @functools.cache
 def compile_loop(rule: Rule, n_states: int) -> Loop:
-    update, declare, remember = map(compiled, (rule.update, rule.declare, rule.remember))
-    lean = rule.lean
+    update, declare = compiled(rule.update), compiled(rule.declare)
+    remember = compiled(rule.remember)
+    lean, in_probabilities = rule.lean, rule.in_probabilities
+    reads_signals = not (lean or is_built_in(rule))
 
     @compiled
     def conclude(minds: Minds, stages: int, start: int, stop: int, report: bool) -> None:
@@ -61,12 +64,14 @@ def compile_loop(rule: Rule, n_states: int) -> Loop:
             minds = compiling.with_fixed_states(now, n_states)
             report = rounds_left == 1 or not lean
             if stages & OBSERVE:
-                observe(minds, start, stop, report)
+                observe(minds, start, stop, rounds_left == 1 or reads_signals)
             if stages & ABSORB:
                 learn_privately(minds, start, minds.signal[start])
             if stages & UPDATE:
                 for i in span(start, stop):
                     update(minds, i)
+                if in_probabilities:
+                    scores_to_logs(minds, start, stop)
             for first in range(start, stop, CACHED_AGENTS):
                 conclude(minds, stages, first, min(first + CACHED_AGENTS, stop), report)
             if stages & COUNT:

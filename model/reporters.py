@@ -27,7 +27,7 @@ class Collector(mesa.DataCollector):
     """Works our columns out together, once a row. Users may add reporters as to any other."""
 
     def __init__(self, collect_agents: bool) -> None:
-        super().__init__(
+        super().__init__(  # type: ignore[no-untyped-call]
             model_reporters={name: partial(self._model_value, name) for name in Summary._fields},
             agent_reporters=(
                 {name: partial(self._agent_value, name) for name in AGENT_COLUMNS}
@@ -52,7 +52,7 @@ class Collector(mesa.DataCollector):
                 ],
                 "action": model.actions.tolist(),
             }
-        super().collect(model)
+        super().collect(model)  # type: ignore[no-untyped-call]
 
     def _model_value(self, name: str, model: object) -> object:
         return self._summary[name]

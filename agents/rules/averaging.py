@@ -42,11 +42,11 @@ def bayes_on_own_belief(minds: Minds, i: int) -> None:
 
 @compiled
 def average_with_neighbours(minds: Minds, i: int) -> None:
-    """From the belief x in the making to a_ii x + sum over j != i of a_ij mu_j."""
+    """From the belief x in the making to a_ii x + sum over j != i of a_ij mu_j, in probabilities."""
     weighted_average(minds, i, minds.odds, minds.belief, minds.odds)
     for state in range(minds.n_states):
         if minds.odds[i, state] > SMALLEST_SAFE:
-            minds.score[i, state] = log(minds.odds[i, state])
+            minds.score[i, state] = minds.odds[i, state]
         else:
             minds.score[i, state] = _average_in_logs(minds, i, state)
 

@@ -9,7 +9,6 @@ import math
 
 from ..minds import Minds
 from ..neighbours import ties
-from ..numerics import log
 from ..rule import Rule
 from .averaging import SMALLEST_SAFE, average_with_neighbours, bayes_on_own_belief
 
@@ -25,9 +24,9 @@ def update(minds: Minds, i: int) -> None:
         minds.odds[i, minds.action[minds.neighbour[tie]]] += minds.trust[tie]
     for state in range(minds.n_states):
         if minds.odds[i, state] > SMALLEST_SAFE:
-            minds.score[i, state] = log(minds.odds[i, state])
+            minds.score[i, state] = minds.odds[i, state]
         else:
             minds.score[i, state] += math.log(minds.self_confidence[i])
 
 
-RULE = Rule("sampled-linear", update)
+RULE = Rule("sampled-linear", update, in_probabilities=True)
