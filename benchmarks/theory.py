@@ -19,14 +19,12 @@ SIZES = (10_000, 100_000)
 # Two experts make the longest paths and the hardest equations.
 LARGE: list[dict[str, Any]] = [
     {"network": "small-world"},
-    {"network": "small-world", "n_experts": 2},
     {"network": "ring", "n_experts": 2},
-    {"network": "line", "n_experts": 2},
     {"network": "grid", "n_experts": 2},
     {"network": "random", "n_experts": 2},
     {"network": "scale-free", "n_experts": 2},
     {"network": "star", "n_experts": 2},
-    {"network": "small-world", "n_states": 20},
+    {"network": "small-world", "n_states": 10},
     {"network": "random", "n_experts": 2, "self_confidence": 1e-6},
 ]
 SMALL: dict[str, dict[str, Any]] = {
@@ -117,15 +115,13 @@ def wait_error(seeds: int = 20) -> None:
 
 
 def shortlist_error(seeds: int = 5) -> None:
-    print(
-        "| network of 500, 2 states | shortlist's smallest exponent / the best's: median | least |"
-    )
+    print("| 500 agents | smallest exponent, shortlist / best: median | least |")
     print("|---|---|---|")
     most_work = new_expert.MOST_WORK
     for network in "ring", "line", "grid", "random", "small-world", "scale-free", "two-communities":
         shares = []
         for seed in range(seeds):
-            model = SocialLearningModel(network, 500, n_states=2, n_experts=1 + seed, rng=seed)
+            model = SocialLearningModel(network, 500, n_experts=2 + seed, rng=seed)
             logs = []
             for new_expert.MOST_WORK in 0, most_work:
                 told = explain(model)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from .options import add_society_arguments, society_arguments
 from .printing import say
+from .reading import flag
 
 if TYPE_CHECKING:
     from ..model import Network, SocialLearningModel
@@ -22,25 +23,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from ..model import AssumptionWarning, SocialLearningModel
-    from ..model.files import NetworkFileWarning
     from ..theory import explain
 
-    with warnings.catch_warnings():
-        # The report and the explanation say the same at more length.
-        warnings.simplefilter("ignore", AssumptionWarning)
-        warnings.simplefilter("ignore", NetworkFileWarning)
-        arguments, report = society_arguments(args)
-        if report is not None:
-            print(report, end="\n\n", flush=True)
+    arguments, report = society_arguments(args)
+    if report is not None:
+        print(report, end="\n\n", flush=True)
+    # The explanation says the same at more length.
+    with warnings.catch_warnings(action="ignore", category=AssumptionWarning):
         model = SocialLearningModel(**arguments)
 
+    _advise(model.society.network, args)
     print("The society")
     for line in _describe(model, placed=arguments.get("likelihoods") is None):
         say(line)
     print("\nWho learns, and how fast")
     for sentence in explain(model).sentences(args.brief):
         say(sentence)
-    _advise(model.society.network, args)
 
 
 def _describe(model: "SocialLearningModel", placed: bool) -> list[str]:
@@ -68,35 +66,28 @@ def _describe(model: "SocialLearningModel", placed: bool) -> list[str]:
             f" They were placed at random (--seed {model.seed}), and who learns how fast depends "
             "on where they are. A scenario file can name them."
         )
+    if 0 < (loops := (society.network.adjacency.diagonal() > 0).sum()) < society.n_agents:
+        lines.append(
+            f"Ignored {counted(loops, 'self-loop')}, since self-loops set self-confidence only if "
+            "everyone has one."
+        )
     return lines
 
 
 def _advise(network: "Network", args: argparse.Namespace) -> None:
-    from ..theory.advice import describe_parts, remedies
+    from ..theory.advice import advise
 
-    if not (parts := describe_parts(network)):
-        return
     in_scenario = str(args.file or args.network).lower().endswith(".toml")
 
-    def spell(options: tuple[str, ...]) -> str:
-        if in_scenario and options == ("reverse",):
-            return "Switching reverse"
+    def spell(*options: str) -> str:
+        if options == ("reverse",) and (in_scenario or args.reverse):
+            return "Switching reverse" if in_scenario else "Dropping --reverse"
         if in_scenario:
             return ", ".join(f"{option} = true" for option in options)
-        if options == ("reverse",) and args.reverse:
-            return "Dropping --reverse"
-        return " ".join("--" + option.replace("_", "-") for option in options)
+        return " ".join(map(flag, options))
 
-    print("\nThe network, wherever the experts are")
-    say(parts)
-    if in_scenario:
-        say("These keys of the scenario's network would change that:")
-    found = remedies(network)
-    for remedy in found:
-        say(f"{spell(remedy.options)} {remedy.effect}")
-    connecting = {"mutual" in remedy.options: remedy.options for remedy in found if remedy.connects}
-    if True in connecting:
-        otherwise = spell(connecting[False]) if False in connecting else "more experts"
-        say(
-            f"If each tie really runs both ways, use {spell(connecting[True])}. If not, use {otherwise}."
-        )
+    if paragraphs := advise(network, spell):
+        print("The network" + " (these keys go in the scenario's network table)" * in_scenario)
+        for paragraph in paragraphs:
+            say(paragraph)
+        print()

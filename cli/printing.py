@@ -11,6 +11,7 @@ def say(text: str, indent: int = 2, hang: int = 2) -> None:
     """Print one paragraph. It stays on one line in a file or a pipe, for the sake of grep."""
     if sys.stdout.isatty():
         width = min(shutil.get_terminal_size().columns, WIDEST)
-        lines = textwrap.wrap(text, max(20, width - indent - hang), break_on_hyphens=False)
+        room = max(20, width - indent - hang)
+        lines = textwrap.wrap(text, room, break_on_hyphens=False, break_long_words=False)
         text = ("\n" + " " * (indent + hang)).join(lines)
     print(" " * indent + text, flush=True)

@@ -1,75 +1,52 @@
-"""What to do about a network that is not strongly connected."""
+"""What to do about a network that is not strongly connected, wherever its experts are."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 
+import numpy as np
 import scipy.sparse as sp
 
 from ..model import Network
+from ..model.labels import some_of
 from .phrases import counted
 from .reach import Parts
 
-
-@dataclass(frozen=True)
-class Remedy:
-    """Options of the network reader, and what they would do to this network."""
-
-    options: tuple[str, ...]
-    connects: bool
-    effect: str
+PIECES_LISTED = 5
 
 
-def describe_parts(network: Network) -> str:
-    """What the ties alone demand of the experts. Nothing, if they are strongly connected."""
-    parts = Parts.of(network.adjacency)
-    if len(parts.size) == 1:
-        return ""
-    alone = int((parts.closed & (parts.size == 1)).sum())
-    said = (
-        f"The network has {counted(parts.n_closed, 'closed group')}, whose members listen to "
-        "nobody outside"
-    )
-    if alone:
-        said += f" (groups of a single agent: {alone:,})"
-    said += ". All can learn only if every such group has an expert on each wrong state."
-    if (largest := parts.size.max()) > 1:
-        said += (
-            f" Experts among the {largest:,} agents of the largest strongly connected part would "
-            f"reach {parts.audience_of_largest:,} of the {len(network.nodes):,}."
-        )
-    return said
+def advise(network: Network, spell: Callable[..., str]) -> list[str]:
+    """Short paragraphs, or none for a strongly connected network.
 
-
-def remedies(network: Network) -> list[Remedy]:
-    """Each option that would change a network that is not strongly connected."""
+    `spell` is given names of the network reader's options, and says them as the user would type.
+    """
     ties = network.adjacency
     given = Parts.of(ties)
     if len(given.size) == 1:
         return []
-    largest = Remedy(("largest_component",), given.size.max() > 1, _kept(given))
     mutual = Parts.of(sp.csr_array(ties + ties.T))
-    if mutual.ties.nnz == ties.nnz:
-        return [largest]
-
-    turned = Parts.of(ties.T.tocsr())
-    reverse = (
-        "keeps everyone, and never connects a network: use it only if the edges point from speaker "
-        f"to listener. It would leave {counted(turned.n_closed, 'closed group')}"
-    )
-    if given.size.max() > 1:
-        reverse += f", and the largest part would reach {turned.audience_of_largest:,}"
-    joined = len(mutual.size) == 1
-    outcome = "The network would be strongly connected"
-    if not joined:
-        outcome = f"It would still fall into {len(mutual.size):,} separate pieces"
-    added = counted(mutual.ties.nnz - ties.nnz, "edge")
-    found = [
-        largest,
-        Remedy(("mutual",), joined, f"keeps everyone and adds {added}. {outcome}."),
-        Remedy(("reverse",), False, f"{reverse}."),
+    largest, both = spell("largest_component"), spell("mutual", "largest_component")
+    one_way = mutual.ties.nnz - ties.nnz
+    as_it_is = largest if given.size.max() > 1 else "an expert in each closed group"
+    choice = f"For all to learn, use {as_it_is}."
+    effects = [f"{largest} {_kept(given)}"]
+    if one_way:
+        connected = len(mutual.size) == 1
+        choice = (
+            f"For all to learn, use {spell('mutual') if connected else both} if each tie really "
+            f"runs both ways, and otherwise {as_it_is}."
+        )
+        outcome = "strongly connected" if connected else f"still in {len(mutual.size):,} pieces"
+        effects.append(
+            f"{spell('mutual')} keeps everyone and adds {counted(one_way, 'edge')}, {outcome}."
+        )
+        if not connected:
+            effects.append(f"{both} {_kept(mutual)}")
+        effects.append(f"{spell('reverse')} {_reversed(given)}")
+    return [
+        f"It is not strongly connected, so the theorem does not apply. {choice}",
+        *effects,
+        *_pieces(mutual),
+        _closed_groups(given, network),
     ]
-    if not joined:
-        found.insert(2, Remedy(("mutual", "largest_component"), True, _kept(mutual)))
-    return found
 
 
 def _kept(parts: Parts) -> str:
@@ -80,3 +57,47 @@ def _kept(parts: Parts) -> str:
         f"keeps {kept.sum():,} of the {len(kept):,} agents ({kept.sum() * 100 // len(kept)}%) and "
         f"{parts.ties[kept][:, kept].nnz:,} of the {parts.ties.nnz:,} edges, strongly connected."
     )
+
+
+def _reversed(given: Parts) -> str:
+    turned = Parts.of(given.ties.T.tocsr())
+    if turned.n_closed >= given.n_closed:
+        return f"would not help: it leaves {counted(turned.n_closed, 'closed group')}."
+    return (
+        f"keeps everyone and leaves {counted(turned.n_closed, 'closed group')}, not "
+        f"{given.n_closed:,}. It is right only if the edges now point from speaker to listener."
+    )
+
+
+def _pieces(mutual: Parts) -> list[str]:
+    """A word on separate communities, which keeping the largest part would throw away."""
+    sizes = np.sort(mutual.size)[::-1]
+    large = sizes[sizes > max(2, sizes[0] / 10)]
+    if len(large) < 2:
+        return []
+    listed = some_of(large.tolist(), PIECES_LISTED)
+    return [
+        f"No tie joins its {len(large):,} large pieces, of {listed} agents. Each is a society of "
+        "its own, and can learn with experts of its own."
+    ]
+
+
+def _closed_groups(parts: Parts, network: Network) -> str:
+    members = np.unique(parts.part, return_index=True)[1][parts.closed]
+    members = members[np.lexsort((members, -parts.size[parts.closed]))]
+    said = (
+        f"As it is, it has {counted(parts.n_closed, 'closed group')}, in which nobody listens to "
+        "anyone outside"
+    )
+    if alone := int((parts.size[parts.closed] == 1).sum()):
+        said += f" ({alone:,} of a single agent)"
+    said += (
+        ". All learn if and only if each has an expert on every wrong state, for instance "
+        f"{some_of([network.nodes[i] for i in members.tolist()], 4)}."
+    )
+    if (largest := parts.size.max()) > 1:
+        said += (
+            f" Experts among the {largest:,} agents of the largest strongly connected part would "
+            f"reach {parts.audience_of_largest:,} of the {len(network.nodes):,}."
+        )
+    return said

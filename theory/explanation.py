@@ -108,7 +108,7 @@ class Explanation:
 
     @cached_property
     def _exponents(self) -> Exponents:
-        return exponents(self._society, self._diagnosis.experts)
+        return exponents(self._society)
 
     @cached_property
     def _rates(self) -> Floats | None:
@@ -164,6 +164,8 @@ class Explanation:
         ]:
             if who.any():
                 said.append(f"{counted(who.sum(), 'agent')} {why}: {self._names(who)}.")
+        if partial := (cut_off & self._diagnosis.experts.any(axis=1)).sum():
+            said.append(f"That includes {counted(partial, 'expert')} on only some wrong states.")
         return said
 
     def _why_cut_off(self, cut_off: Flags) -> list[tuple[Flags, str]]:

@@ -56,7 +56,7 @@ def forecast(model: SocialLearningModel) -> pd.DataFrame:
     }
     if model.rule.name == "belief-samples":
         columns["rate"] = expert_rates(society)
-        columns["exponent"] = exponents(society, diagnosis.experts).values
+        columns["exponent"] = exponents(society).values
         if (society.stubborn < 0).all():
             columns["guaranteed_exponent"] = np.column_stack(
                 [guaranteed_exponents(society.trust, hops) for hops in diagnosis.distance.T]

@@ -9,16 +9,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..agents.minds import Flags, Floats
+from ..agents.minds import Flags, Floats, Integers
 from ..model import Society
 from .identifiability import wrong_states
-from .power_laws import Exponents, Pulls, exponents
+from .power_laws import Exponents, Pulls
 from .reach import Parts
-from .walks import distances, scale_rows, with_entries
+from .walks import log, log_heaviest_path, scale_rows
 
 # Every agent is tried while inverting a dense matrix for each state takes about this much work.
 MOST_WORK = 4e9
 HOPS_OF_FAME = 30
+SEARCH_STEPS = 10
+STATES_JUDGED = 2
 
 
 @dataclass(frozen=True)
@@ -34,14 +36,15 @@ def best_new_expert(society: Society, experts: Flags, before: Exponents) -> NewE
     if not candidates.any():
         return None
     tried_everyone = float(society.n_agents) ** 3 * (society.n_states - 1) <= MOST_WORK
-    chosen = [_likeliest(society, experts, before, candidates)]
+    pulls = Pulls(society)
+    chosen = [_likeliest(pulls, experts, before, candidates)]
     if tried_everyone:
         chosen.insert(0, _best_of_all(society, experts, before, candidates))
     best, to_beat = None, _merit(before.sign, before.log_size)
     for i in dict.fromkeys(chosen):
         with_her = experts.copy()
         with_her[i, wrong_states(society)] = True
-        after = exponents(society, with_her)
+        after = pulls.exponents(with_her)
         if (merit := _merit(after.sign, after.log_size)) > to_beat:
             best, to_beat = NewExpert(society.nodes[i], after, tried_everyone), merit
     return best
@@ -66,47 +69,65 @@ def _best_of_all(society: Society, experts: Flags, before: Exponents, candidates
     return int(np.lexsort((-slowest, -learns.sum(axis=0), ~candidates))[0])
 
 
-def _likeliest(society: Society, experts: Flags, before: Exponents, candidates: Flags) -> int:
-    """The best of a shortlist, judged on the state that is hardest to rule out."""
-    free = society.stubborn < 0
-    order = np.where(before.sign > 0, before.log_size, -np.inf)[free]
-    failing = (before.sign[free] <= 0).sum(axis=0)
-    truth = np.arange(society.n_states) == society.true_state
-    state = int(np.lexsort((order.min(axis=0), -failing, truth))[0])
-    sign, log_size = before.sign[:, state], before.log_size[:, state]
-    if failing[state]:
-        shortlist = _most_heard(society, (sign <= 0) & free, candidates, 3)
-        in_largest = Parts.of(scale_rows(society.trust, sign <= 0)).in_largest
-        shortlist.append(int((in_largest & candidates).argmax()))
+def _likeliest(pulls: Pulls, experts: Flags, before: Exponents, candidates: Flags) -> int:
+    """The best of a shortlist, judged on the states that are hardest to rule out."""
+    society = pulls.society
+    free, wrong = society.stubborn < 0, np.array(wrong_states(society))
+    standing = np.where(before.sign > 0, before.log_size, -np.inf)[:, wrong]
+    standing[~free] = 0
+    failing = np.isinf(standing)
+    hardest = wrong[np.lexsort((standing.min(axis=0), -failing.sum(axis=0)))[:STATES_JUDGED]]
+    if (behind := failing.any(axis=1)).any():
+        in_largest = Parts.of(scale_rows(society.trust, behind)).in_largest
+        shortlist = [
+            *_most_heard(society, behind, candidates, 3),
+            (in_largest & candidates).argmax(),
+        ]
     else:
-        shortlist = _most_heard(society, free, candidates, 2)
-        shortlist += _on_the_way(society, int(np.where(free, log_size, 1).argmin()), log_size)
+        slowest = int(standing.min(axis=1).argmin())
+        centre = _centre_of_the_remote(society, experts[:, hardest] | ~free[:, None], candidates)
+        shortlist = [*_most_heard(society, free, candidates, 1), centre, slowest]
 
     def merit(i: int) -> tuple[int, float]:
-        with_her = experts[:, state].copy()
-        with_her[i] = True
-        after = Pulls(society).balance(state, with_her, np.ones(society.n_agents))
-        return _merit(after[0][:, None], after[1][:, None])
+        is_her, worth = np.arange(society.n_agents) == i, np.ones(society.n_agents)
+        solved = [pulls.balance(state, experts[:, state] | is_her, worth) for state in hardest]
+        sign, log_size = np.transpose(solved, (1, 2, 0))
+        return _merit(sign, log_size)
 
-    return max((i for i in dict.fromkeys(shortlist) if candidates[i]), key=merit)
+    eligible = [int(i) for i in dict.fromkeys(shortlist) if candidates[i]]
+    return max(eligible or [int(candidates.argmax())], key=merit)
 
 
-def _most_heard(society: Society, listeners: Flags, candidates: Flags, count: int) -> list[int]:
+def _most_heard(society: Society, listeners: Flags, candidates: Flags, count: int) -> Integers:
     """Those whom walks from these listeners visit most."""
     walkers, visits = listeners.astype(float), np.zeros(society.n_agents)
     for _ in range(HOPS_OF_FAME):
         visits += walkers
         walkers = (society.trust.T @ walkers) * listeners
-    return list(map(int, np.argsort(-visits * candidates, kind="stable")[:count]))
+    return np.argsort(-visits * candidates, kind="stable")[:count]
 
 
-def _on_the_way(society: Society, slowest: int, log_exponents: Floats) -> list[int]:
-    """The slowest agent, and those a third and a half of the way from her to an expert."""
-    start = np.where(np.arange(society.n_agents) == slowest, 0, np.inf)
-    heard_by = society.trust.T.tocsr()
-    hops = distances(with_entries(heard_by, np.ones(heard_by.nnz)), start)
-    way = hops[log_exponents == log_exponents[np.isfinite(hops)].max()].min()
-    return [
-        int(np.where(hops == round(share * way), log_exponents, -np.inf).argmax())
-        for share in (0, 1 / 3, 1 / 2)
-    ]
+def _centre_of_the_remote(society: Society, sources: Flags, candidates: Flags) -> int:
+    """Search for the best new expert as if only each agent's heaviest path counted.
+
+    Each try shows who would then be most remote, and those agents cap what any candidate can do.
+    We try in turn the candidate with the highest cap and, since on a long network she serves only
+    those found so far, one whose cap is halfway down to the best result yet.
+    """
+    everyone, heard_by = np.arange(society.n_agents), society.trust.T.tocsr()
+    now = np.min([log_heaviest_path(society.trust, log(column)) for column in sources.T], axis=0)
+    cap = np.where(candidates, 0, -np.inf)
+    after = now
+    results: dict[int, float] = {}
+    for step in range(SEARCH_STEPS):
+        remote = after.argmin()
+        paths = log_heaviest_path(heard_by, log(everyone == remote))
+        cap = np.minimum(cap, np.maximum(paths, now[remote]))
+        reached = max(results.values(), default=now.min())
+        if results and cap.max() <= reached:
+            break
+        aim = cap.max() if step % 2 else (cap.max() + reached) / 2
+        tried = int(np.abs(cap - aim).argmin())
+        after = np.maximum(now, log_heaviest_path(society.trust, log(everyone == tried)))
+        results[tried] = float(after.min())
+    return max(results, key=results.__getitem__)

@@ -44,55 +44,49 @@ class Exponents:
         return np.asarray((self.sign > 0).all(axis=1))
 
 
-def exponents(society: Society, experts: Flags | None = None) -> Exponents:
-    """Solve for r. `experts`, an (agents, states) mask, replaces the society's own."""
-    if experts is None:
-        experts = society.likelihoods.tells_apart(society.true_state)
-    sign, log_size = np.ones(experts.shape), np.zeros(experts.shape)
-    worth = np.ones(society.n_agents)
-    free_experts = experts.any(axis=1) & (society.stubborn < 0)
-    pulls = Pulls(society)
-    for _ in range(MOST_PASSES):
-        for state in wrong_states(society):
-            sign[:, state], log_size[:, state] = pulls.balance(state, experts[:, state], worth)
-        doubt = np.exp(log_size, out=np.zeros(experts.shape), where=sign < 0).max(axis=1)
-        if np.abs(1 - doubt - worth)[free_experts].max(initial=0) <= BALANCED / 100:
-            return Exponents(sign, log_size)
-        worth = np.maximum(1 - doubt, 0)
-    raise InputError(
-        "The forecast does not settle for these stubborn agents, who pull towards several wrong "
-        "states. Use a larger self-confidence, or leap to see what happens."
-    )
+def exponents(society: Society) -> Exponents:
+    """r for every agent and state, with its logarithm, which holds what a float cannot."""
+    return Pulls(society).exponents(society.likelihoods.tells_apart(society.true_state))
 
 
 class Pulls:
-    """Solves one wrong state at a time. States with the same experts share the work."""
+    """Solves for r with any choice of experts, and never solves the same system twice."""
 
     def __init__(self, society: Society) -> None:
-        self._society = society
-        self._solved: dict[tuple[bytes, bytes, bytes], Floats] = {}
+        self.society = society
+        self._solved: dict[tuple[bytes, bytes], Floats] = {}
+
+    def exponents(self, experts: Flags) -> Exponents:
+        sign, log_size = np.ones(experts.shape), np.zeros(experts.shape)
+        worth = np.ones(len(experts))
+        free_experts = experts.any(axis=1) & (self.society.stubborn < 0)
+        for _ in range(MOST_PASSES):
+            for state in wrong_states(self.society):
+                sign[:, state], log_size[:, state] = self.balance(state, experts[:, state], worth)
+            doubt = np.exp(log_size, out=np.zeros(experts.shape), where=sign < 0).max(axis=1)
+            if np.abs(1 - doubt - worth)[free_experts].max(initial=0) <= BALANCED / 10:
+                return Exponents(sign, log_size)
+            worth = np.maximum(1 - doubt, 0)
+        raise InputError(
+            "The forecast does not settle for these stubborn agents, who pull towards several "
+            "wrong states. Use a larger self-confidence, or leap to see what happens."
+        )
 
     def balance(self, state: int, experts: Flags, worth: Floats) -> tuple[Floats, Floats]:
         """The sign and the log of the size of r, with each expert entering at her `worth`."""
-        held = self._society.stubborn
+        held, truth = self.society.stubborn, self.society.true_state
         fixed = experts | (held >= 0)
-        towards = self._pull(fixed, np.where(held < 0, experts * worth, held == self._truth))
+        towards = self._pull(fixed, np.where(held < 0, experts * worth, held == truth))
         away = self._pull(fixed, (held == state).astype(float))
         larger = np.maximum(towards, away)
         lead = np.subtract(towards, away, out=np.zeros(len(held)), where=larger > -np.inf)
         lead[np.abs(lead) < BALANCED] = 0
-        return np.sign(lead), larger + log(-np.expm1(-np.abs(lead)))
-
-    @property
-    def _truth(self) -> int:
-        return self._society.true_state
+        return np.sign(lead), np.minimum(larger, 0) + log(-np.expm1(-np.abs(lead)))
 
     def _pull(self, fixed: Flags, values: Floats) -> Floats:
         if not values.any():
             return log(values)
-        key = np.packbits(fixed).tobytes(), np.packbits(values > 0).tobytes()
-        system = (*key, values[fixed].tobytes())
+        system = np.packbits(fixed).tobytes(), values[fixed].tobytes()
         if system not in self._solved:
-            steps = scale_rows(self._society.trust, ~fixed)
-            self._solved[system] = log_walk_sum(steps, log(values))
+            self._solved[system] = log_walk_sum(scale_rows(self.society.trust, ~fixed), log(values))
         return self._solved[system]

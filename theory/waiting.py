@@ -37,39 +37,37 @@ def log10_rounds_to_learn(
     """
     truth, wrong = society.true_state, wrong_states(society)
     stubborn = np.flatnonzero(society.stubborn >= 0)
-    watched = np.ix_(forecast.learns & (society.stubborn < 0), wrong)
+    learners = forecast.learns & (society.stubborn < 0)
+    watched = np.ix_(learners, wrong)
     rates, log_exponents = expert_rates(society), forecast.log_size[watched]
     private = society.self_confidence[:, None] * (log_private - log_private[:, [truth]])
 
-    def log_odds(expected_counts: Floats, round_: float) -> Floats:
-        scores = private - (round_ - now) * rates + society.trust @ np.log(expected_counts)
-        return np.asarray(scores - scores[:, [truth]])
+    def look(expected_counts: Floats, round_: float) -> tuple[Floats, Floats, float]:
+        """The scores, the beliefs, and the log of how far the worst error is over the target."""
+        # In column order, so that sums over a few states are quick.
+        scores = np.asfortranarray(
+            private - (round_ - now) * rates + society.trust @ np.log(expected_counts)
+        )
+        belief = softmax(scores, axis=1)
+        belief[stubborn] = np.arange(society.n_states) == society.stubborn[stubborn, None]
+        error = 1 - belief[learners, truth].min()
+        return scores, np.ascontiguousarray(belief), math.log(max(error, 1e-16) / (1 - TARGET))
 
     totals, start, time = counts.astype(float), float(now), max(now, 1.0)
-    odds = log_odds(totals, now)
-    shortfall = _shortfall(odds[watched])
+    scores, belief, shortfall = look(totals, now)
     if shortfall <= 0:
         return math.log10(time)
-    belief = softmax(odds, axis=1)
     while start < MAX_ROUND and log_exponents.min() > math.log(NEGLIGIBLE_START):
         length = max(1.0, STEP_SHARE * start)
         earlier, short_earlier = time, shortfall
         time = max(1.0, start + length / 2)
-        odds = log_odds(totals + belief * (length / 2), time)
-        if (shortfall := _shortfall(odds[watched])) <= 0:
+        scores, belief, shortfall = look(totals + belief * (length / 2), time)
+        if shortfall <= 0:
             share = short_earlier / (short_earlier - shortfall)
             return math.log10(earlier + share * (time - earlier))
-        belief = softmax(odds, axis=1)
-        belief[stubborn] = np.arange(society.n_states) == society.stubborn[stubborn, None]
         totals += belief * length
         start += length
-    return _carry_on(odds[watched], log_exponents, rates[watched], time)
-
-
-def _shortfall(log_odds: Floats) -> float:
-    """By how much the worst agent's log-odds against the truth exceed the target's."""
-    top = log_odds.max()
-    return float(top + np.log(np.exp(log_odds - top).sum(axis=1).max())) - LOG_ODDS
+    return _carry_on((scores - scores[:, [truth]])[watched], log_exponents, rates[watched], time)
 
 
 def _carry_on(log_odds: Floats, log_exponents: Floats, rates: Floats, time: float) -> float:

@@ -93,12 +93,12 @@ def log_walk_sum(steps: sp.csr_array, log_b: Floats) -> Floats:
             break
         change = solve(with_entries(steps, shares / total[rows]), gap)
         u += change
-        if np.abs(change).max() < ACCURACY:
+        if max(np.abs(change).max(), np.abs(gap).max()) < ACCURACY:
             break
     else:
         raise InputError(
-            "The forecast's equations did not converge for this society. "
-            "A larger self-confidence makes them easier."
+            "The forecast's equations cannot be solved for this society: some of its weights are "
+            "lost in rounding beside the others. Raise self-confidence, or drop the faintest ties."
         )
     result[order] = u
     return result

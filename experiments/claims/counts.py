@@ -124,14 +124,12 @@ def lemma_7(runs: Runs) -> Claim:
         over = slow.log_beliefs[:, WRONG, -1] > -proved[:, None] * np.log(slow.rounds[-1] + 1)
         note = (
             f"It promises little within reach: 99% five hops away only at round "
-            f"10^{2 / proved[-1]:.0f}. As printed the lemma allows gamma_i = 0, which would promise "
-            "nothing; Theorem 1 needs gamma_i > 0."
+            f"10^{2 / proved[-1]:.0f}. As printed the lemma allows gamma_i = 0, which would "
+            "promise nothing; Theorem 1 needs gamma_i > 0."
         )
         prediction = "every wrong belief is at most (t + 1)^-g_i (eq. 17)"
         findings.append(_at_last_round(slow, prediction, over.any(axis=0), note=note))
-    statement = (
-        "At l hops from an expert, the wrong count is at most (t + 1)^beta_l, and beta_l < 1."
-    )
+    statement = "At l hops from an expert, the wrong count is at most (t + 1)^beta_l; beta_l < 1."
     return Claim("Lemma 7", "the bounds reach every distance", statement, findings, [panel])
 
 

@@ -71,8 +71,7 @@ def mislearning(runs: Runs) -> Claim:
                 f"{'some runs lock' if locks else 'no run locks'} on the wrong state",
                 f"all are 99% wrong at round 3,000 in {share_text(locked[-1])}",
                 holds_if(locked[-1].any() == locks),
-                "Our derivation: a wrong consensus is stable just if log a_ii + K < 0."
-                * (own == 0.8),
+                "Our derivation: a wrong consensus is stable when log a_ii + K < 0." * (own == 0.8),
             )
         )
         label = f"{rule}, a_ii = {own}" + " (never)" * (not locked.any())
@@ -81,7 +80,7 @@ def mislearning(runs: Runs) -> Claim:
     return Claim(
         "Mislearning",
         "sampled-linear can lock on a wrong state",
-        "On the same signals, sampled-linear can lock on a wrong state where the paper's rule does not.",
+        "On the same signals, sampled-linear can lock on a wrong state; the paper's does not.",
         findings,
         [Panel(title, y_label, curves, y_scale="linear")],
     )

@@ -78,7 +78,7 @@ class Runs:
 
         Nodes are 0, 1, ... A run to `LAST_LEAP` leaps, and any other is exact.
         """
-        society = {"rule": self.rule, "rng": self.seed} | society
+        society = {"rule": self.rule, "rng": self.seed, **society}
         with warnings.catch_warnings(action="ignore", category=AssumptionWarning):
             one = SocialLearningModel(**society)
             n = len(one.nodes)

@@ -23,7 +23,8 @@ def lemma_1(runs: Runs) -> Claim:
     return Claim(
         "Lemma 1",
         "private odds fall exponentially",
-        "An expert's private odds of a wrong state fall exponentially, but for a chance exp(-gamma t).",
+        "An expert's private odds of a wrong state fall exponentially, "
+        "but for a chance exp(-gamma t).",
         [finding],
         [panel],
     )

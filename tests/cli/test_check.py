@@ -1,11 +1,8 @@
 from pathlib import Path
 
-import networkx as nx
 import pytest
 
 from belief_samples.cli.main import main
-from belief_samples.model import Network
-from belief_samples.theory.advice import remedies
 
 SCENARIOS = sorted((Path(__file__).parents[2] / "examples" / "scenarios").glob("*.toml"))
 # A circle of three, a fan who listens to it, an idol to whom it listens, and a separate couple.
@@ -48,7 +45,7 @@ def test_a_file_gets_its_report_and_then_advice(check, survey):
     assert "2 closed groups" in said
     assert "would reach 4 of the 7" in said
     assert "--largest-component keeps 3 of the 7 agents (42%) and 3 of the 7 edges" in said
-    assert "--mutual keeps everyone and adds 5 edges. It would still fall into 2" in said
+    assert "--mutual keeps everyone and adds 5 edges, still in 2 pieces" in said
     assert "--mutual --largest-component keeps 5 of the 7 agents" in said
 
 
@@ -67,7 +64,7 @@ def test_following_the_advice_makes_the_theorem_apply(check, survey, flags, size
 
 def test_options_in_use_are_not_advised_again(check, survey):
     assert "Dropping --reverse" in check(survey, "--reverse")
-    advice = check(survey, "--mutual").partition("wherever the experts are")[2]
+    advice = check(survey, "--mutual").partition("The network\n")[2]
     assert "--largest-component keeps 5" in advice
     assert "--mutual" not in advice
     assert "--reverse" not in advice
@@ -79,9 +76,20 @@ def test_a_scenario_is_advised_in_its_own_keys(check, survey):
     assert "mutual = true, largest_component = true keeps 5" in check(scenario)
 
 
-def test_a_network_with_no_cycle_is_not_cut_down_to_one_agent():
-    tree = Network.from_graph(nx.DiGraph([(1, 0), (2, 0), (3, 1)]))
-    assert [remedy.options for remedy in remedies(tree) if remedy.connects] == [("mutual",)]
+def test_a_network_with_no_cycle_is_not_cut_down_to_one_agent(check, survey):
+    survey.write_text("source,target\nboss,ann\nboss,bo\nann,cy\n")
+    said = check(survey)
+    assert "use --mutual if each tie really runs both ways, and otherwise an expert in each" in said
+    assert "for instance 'bo' and 'cy'" in said
+    assert "--reverse keeps everyone and leaves 1 closed group, not 2" in said
+
+
+def test_separate_communities_are_pointed_out(check, survey):
+    survey.write_text("source,target\na,b\nb,c\nc,d\nd,a\nx,y\ny,z\nz,x\nz,z\n")
+    said = check(survey)
+    assert "2 large pieces, of 4 and 3 agents" in said
+    assert "--reverse would not help" in said
+    assert "Ignored 1 self-loop" in said
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)

@@ -26,7 +26,7 @@ def log_exponents(society):
 
 
 def by_elimination(society):
-    """Remove one agent at a time, in logs and with no subtraction (Grassmann, Taksar and Heyman)."""
+    """Remove one agent at a time, in logs and with no subtraction, which loses no digits."""
     n = society.n_agents
     with np.errstate(divide="ignore"):
         moves = np.log(np.column_stack([society.trust.toarray(), society.self_confidence]))
