@@ -30,7 +30,7 @@ def layout(network: Network) -> Floats:
     points -= points.mean()
     if n > ALL_PAIRS_UP_TO and hops.max() ** 2 < n:
         points = _fill_disc(points)
-    points = _bend(_level(_separate(points)))
+    points = _bend(_level(_separate(_shake(points))))
     positions = np.column_stack([points.real, points.imag])
     positions -= (positions.max(axis=0) + positions.min(axis=0)) / 2
     scaled: Floats = positions / np.abs(positions).max()
@@ -65,12 +65,17 @@ def _pivots(ties: sp.csr_array) -> tuple[NDArray[np.intp], Floats]:
 
 
 def _project(hops: Floats) -> Points:
-    """Classical scaling of the hops, shaken so that twins can part."""
+    """Classical scaling of the hops."""
     centred = hops**2 - (hops**2).mean(axis=0)
     centred -= centred.mean(axis=1, keepdims=True)
     _, axes = np.linalg.eigh(centred.T @ centred)
     points = centred @ axes[:, -1] + 1j * (centred @ axes[:, -2])
     points *= hops.max() / 2 / np.abs(points).max()
+    return _shake(points)
+
+
+def _shake(points: Points) -> Points:
+    """Two nodes on the very same spot have no direction in which to part."""
     shake = np.random.default_rng(0).normal(scale=0.002, size=(2, len(points)))
     shaken: Points = points + shake[0] + 1j * shake[1]
     return shaken
@@ -126,7 +131,8 @@ def _bend(points: Points) -> Points:
     if len(points) < 12 or length < 8 * np.ptp(points.imag):
         return points
     radius = length / (1.5 * np.pi)
-    return (radius + points.imag) * 1j * np.exp(-1j * points.real / radius)
+    bent: Points = (radius + points.imag) * 1j * np.exp(-1j * points.real / radius)
+    return bent
 
 
 def _separate(points: Points) -> Points:

@@ -21,7 +21,6 @@ logger = logging.getLogger("belief_samples")
 PACKAGES = {
     "@widgetti/solara-vuetify3-app@5.2.0": {
         "dist/solara-vuetify-app8.min.js": "7992f32ba41c3d3c4f4221429f404c07",
-        "dist/main8.css": "189800ae3ca8b00ac15080ef80f5de89",
         "dist/fonts.css": "a2a7e767994b322d030a4b7a6f7b6229",
         "dist/cb41c1e71debe927815c.woff2": "3e253b66056519aa065b00a453bac37a",
         "dist/2d241905f5d9b81989af.woff2": "5a8c1e7681318caa29e9f44e8a6e271f",
@@ -42,7 +41,9 @@ def ensure_front_end(folder: Path) -> None:
     for package, files in PACKAGES.items():
         reasons = []
         for fetch in (_through_npm, _through_solara):
-            missing = [name for name in files if not _is_intact(folder / package / name, files[name])]
+            missing = [
+                name for name in files if not _is_intact(folder / package / name, files[name])
+            ]
             if not missing:
                 break
             logger.info("Fetching %s for the page. This happens once.", package)
@@ -79,7 +80,9 @@ def _through_npm(package: str, names: list[str]) -> Iterator[tuple[str, bytes]]:
     with tempfile.TemporaryDirectory() as folder:
         command = [npm, "pack", package, "--ignore-scripts", "--fetch-retries=0"]
         try:
-            subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=NPM_SECONDS)
+            subprocess.run(
+                command, cwd=folder, capture_output=True, check=True, timeout=NPM_SECONDS
+            )
         except subprocess.SubprocessError:
             raise OSError("npm could not fetch it") from None
         with tarfile.open(next(Path(folder).glob("*.tgz"))) as archive:

@@ -73,7 +73,7 @@ def build_models(
 
 def _given(settings: Settings, source: Source | None) -> dict[str, Any]:
     if settings.network == OWN and source:
-        return source.arguments
+        return {"network": Settings().network} | source.arguments
     # Anything else would be taken for a path.
     if settings.network not in NETWORKS:
         raise InputError(f"The network must be one of {', '.join(NETWORKS)}.")
@@ -91,7 +91,7 @@ def _arguments(settings: Settings, source: Source | None, limits: Limits) -> dic
         "true_state": settings.true_state,
         "rng": settings.seed,
     }
-    arguments = (
+    arguments: dict[str, Any] = (
         {"rng": 1}
         | _given(settings, source)
         | {key: value for key, value in chosen.items() if value is not None and key not in fixed}

@@ -28,7 +28,7 @@ def catalogue(source: Source | None, limits: Limits) -> dict[str, Any]:
         lessons[0] = dataclasses.replace(
             OPENING,
             title="Can this crowd learn the truth?",
-            text="Starred experts see evidence. Everyone else must learn from those she listens to.",
+            text="Starred experts see evidence. The rest must learn from those they listen to.",
             settings=own_settings(source),
         )
     described = to_jsonable_python(lessons)

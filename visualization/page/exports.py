@@ -4,7 +4,6 @@ import textwrap
 
 from ...agents import InputError
 from ...model import SocialLearningModel
-from ...model.scenario import scenario_text
 from .playback import Move, Playback
 
 SCRIPT = '''\
@@ -28,12 +27,20 @@ print(model.rule.name, model.summary())
 """
 
 
+def scenario(start: SocialLearningModel) -> str:
+    from ...model.scenario import scenario_text  # slow to import, and most launches save nothing
+
+    return scenario_text(start)
+
+
 def script(start: SocialLearningModel, playback: Playback) -> str:
     """`start` is the model before its first round."""
     if start.round:
-        raise InputError("This model came from your notebook in mid-run, so only it has the script.")
+        raise InputError(
+            "This model came from your notebook in mid-run, so only it has the script."
+        )
     # Names reach the script only through repr, so none can become code.
-    lines = [f"    {line!r}" for line in scenario_text(start).splitlines(keepends=True)]
+    lines = [f"    {line!r}" for line in scenario(start).splitlines(keepends=True)]
     runs = [
         RUN.format(rule=track.model.rule.name, moves="\n".join(_statements(track.moves)))
         for track in playback.tracks

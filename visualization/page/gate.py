@@ -1,8 +1,13 @@
-"""What a visitor's websocket may do. Solara's own accepts far more than this page needs."""
+"""What a visitor's websocket may do.
+
+Solara hands any message to any widget, and some of its widgets would import and call what a
+message names. Only the few messages that this page sends get through.
+"""
 
 import json
 from collections import Counter
 from collections.abc import Callable, Collection
+from typing import Any
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -10,11 +15,25 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_TABS = 100
-MAX_TEXT_BYTES = 200_000
-# Opening the page takes two or three of these, and so does each reconnection.
-MAX_SET_UP_MESSAGES = 60
-CONTROL_TARGETS = ("solara.control", "jupyter.widget.control")
+MAX_JSON_BYTES = 200_000
 POLICY_VIOLATION = 1008
+
+FREE = {
+    "kernel_info_request",
+    "comm_info_request",
+    "shutdown_request",
+    "comm_close",
+    "comm_msg app-status",
+    "comm_msg request_state",
+    "comm_msg request_states",
+    "comm_msg custom id request view",
+}
+# These create objects, so a tab gets only so many. Each reconnection opens a comm or two.
+RATIONED = {
+    "comm_msg run": 3,
+    "comm_open solara.control": 1_000,
+    "comm_open jupyter.widget.control": 1_000,
+}
 
 
 class Gate:
@@ -22,7 +41,7 @@ class Gate:
 
     def __init__(self, app: ASGIApp, kernels: Callable[[], Collection[str]]) -> None:
         self.app, self.kernels = app, kernels
-        self.set_up_messages: Counter[str] = Counter()
+        self.used: dict[str, Counter[str]] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and scope["path"] == "/" and len(self.kernels()) >= MAX_TABS:
@@ -36,32 +55,40 @@ class Gate:
         is_ours = urlsplit(headers.get("origin", "")).netloc == headers.get("host")
         if not is_ours or (kernel not in kernels and len(kernels) >= MAX_TABS):
             return await send({"type": "websocket.close", "code": POLICY_VIOLATION})
-        self.set_up_messages = Counter({key: self.set_up_messages[key] for key in kernels})
+        self.used = {key: self.used.get(key, Counter()) for key in {*kernels, kernel}}
+        used = self.used[kernel]
 
         async def receive_allowed() -> Message:
-            message = await receive()
-            if message["type"] == "websocket.receive" and not self._allows(kernel, message):
-                return {"type": "websocket.disconnect", "code": POLICY_VIOLATION}
+            while (message := await receive())["type"] == "websocket.receive":
+                kind = _kind(message)
+                if kind in FREE:
+                    break
+                if used[kind] < RATIONED.get(kind, 0):
+                    used[kind] += 1
+                    break
             return message
 
         await self.app(scope, receive_allowed, send)
 
-    def _allows(self, kernel: str, message: Message) -> bool:
-        """Requests to the widget pass freely. Whatever could create objects is counted."""
-        try:
-            text = message.get("text") or _json_part(message["bytes"])
-            if len(text) > MAX_TEXT_BYTES:
-                return False
-            parsed = json.loads(text)
-            kind, content = parsed["header"]["msg_type"], parsed["content"]
-            if kind == "comm_msg" and content["data"]["method"] == "custom":
-                return True
-            if kind == "comm_open" and content["target_name"] not in CONTROL_TARGETS:
-                return False
-        except (ValueError, LookupError, TypeError, RecursionError):
-            return False
-        self.set_up_messages[kernel] += 1
-        return message.get("bytes") is None and self.set_up_messages[kernel] <= MAX_SET_UP_MESSAGES
+
+def _kind(message: Message) -> str:
+    """A message's type and what it asks for, or nothing if it is malformed."""
+    try:
+        text = message.get("text") or _json_part(message["bytes"])
+        return _describe(json.loads(text)) if len(text) <= MAX_JSON_BYTES else ""
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return ""
+
+
+def _describe(message: Any) -> str:
+    words, content = [message["header"]["msg_type"]], message["content"]
+    if words == ["comm_open"]:
+        words.append(content["target_name"])
+    elif words == ["comm_msg"]:
+        words.append(content["data"]["method"])
+        if words[1] == "custom":
+            words += sorted(content["data"]["content"].keys())
+    return " ".join(words)
 
 
 def _json_part(packet: bytes) -> bytes:

@@ -1,5 +1,8 @@
 """The opening set-up and the seven lessons."""
 
+# The page sets typographic quotes and minus signs.
+# ruff: noqa: RUF001
+
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -29,7 +32,7 @@ class Lesson:
 def _two_states(network: str, n_agents: int, **changes: Any) -> Settings:
     """Agent 0 is the only expert."""
     chosen = {"n_states": 2, "n_experts": 0, "made_expert": {0: True}} | changes
-    return Settings(network=network, n_agents=n_agents, **chosen)
+    return Settings.parse({"network": network, "n_agents": n_agents} | chosen)
 
 
 OPENING = Lesson(
@@ -49,7 +52,7 @@ LESSONS = (
         "Nobody can learn alone, and together everyone does",
         "There are three states, and each expert can rule out only one of the wrong two. Alone, "
         "nobody gets past a coin toss. In the second picture the same families see the same "
-        "signals, and also hear each other’s samples.",
+        "signals, and also hear their neighbours’ samples.",
         "No one here can know the answer. So where does it come from?",
         Settings(network="florentine", n_experts=4, rule="isolated", versus="belief-samples"),
     ),

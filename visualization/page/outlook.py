@@ -1,5 +1,8 @@
 """The diagnosis under the network, and the forecast slopes for the chart."""
 
+# The page sets typographic quotes and minus signs.
+# ruff: noqa: RUF001
+
 from typing import Any
 
 import numpy as np
@@ -25,7 +28,12 @@ def outlook(playback: Playback) -> dict[str, Any]:
         found = _diagnosis(model) | {"slopes": _slopes(model) if model.can_leap else []}
     except InputError as error:
         # A society without a forecast is still worth playing.
-        found = {"verdict": "No forecast.", "is_sound": False, "sentences": [str(error)], "slopes": []}
+        found = {
+            "verdict": "No forecast.",
+            "is_sound": False,
+            "sentences": [str(error)],
+            "slopes": [],
+        }
     rules_out = model.society.likelihoods.tells_apart(model.true_state)
     return found | {"side": models.index(model), "rules_out": rules_out}
 
@@ -49,7 +57,9 @@ def _diagnosis(model: SocialLearningModel) -> dict[str, Any]:
         sentences.append("The paper’s theorem is about another rule, belief samples.")
     if slowest := explanation.slowest:
         name = _names(model, np.arange(len(is_free)) == slowest.index)
-        sentences.append(f"Slowest learner: {name}, with a forecast slope of −{slowest.exponent:.2g}.")
+        sentences.append(
+            f"Slowest learner: {name}, with a forecast slope of −{slowest.exponent:.2g}."
+        )
     return {"verdict": verdict, "is_sound": not failing.any(), "sentences": sentences}
 
 

@@ -54,7 +54,9 @@ def describe(playback: Playback, arrangement: Arrangement) -> dict[str, Any]:
         "self_confidence": society.self_confidence,
         "expert": _experts(society),
         "stubborn": society.stubborn,
-        "likelihood": {key: getattr(likelihoods, key) for key in ("table", "first", "size", "spread")},
+        "likelihood": {
+            key: getattr(likelihoods, key) for key in ("table", "first", "size", "spread")
+        },
         "runs": [_rule(track) for track in playback.tracks],
         "end": playback.end,
     }

@@ -8,7 +8,7 @@ import threading
 import warnings
 import webbrowser
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...agents import InputError
 from . import warming
@@ -31,6 +31,8 @@ SOLARA_ENVIRONMENT = {
     "SOLARA_ASSETS_PROXY": "true",
     "SOLARA_ASSETS_FONTAWESOME_ENABLED": "false",
     "SOLARA_THEME_LOADER": "plain",
+    # A tab whose run is gone reloads, and its address brings the set-up back.
+    "SOLARA_THEME_FORCE_REFRESH": "true",
     "SOLARA_THEME_TITLE": "Belief samples",
     # Without this, the first visitor's headers would set the path for everyone.
     "SOLARA_ROOT_PATH": "",
@@ -62,6 +64,14 @@ def serve(listener: socket.socket, source: Source | None, limits: Limits, browse
     folder = cache_folder()
     os.environ.update(SOLARA_ENVIRONMENT, SOLARA_ASSETS_PROXY_CACHE_DIR=str(folder))
     ensure_front_end(folder)
+    address, *for_others = _addresses(listener)
+    print(f"The page is at {address}. Ctrl-C stops it.", flush=True)
+    for shared in for_others:
+        print(f"Others on your network can open {shared}, without a password.", flush=True)
+    if browse:
+        # A text browser would not return, so it must not hold up the server.
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    # The socket already listens, so the browser starts up while Solara does.
     config = uvicorn.Config(
         _application(folder, source, limits),
         log_level="error",
@@ -70,13 +80,6 @@ def serve(listener: socket.socket, source: Source | None, limits: Limits, browse
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=1,
     )
-    address, *for_others = _addresses(listener)
-    print(f"The page is at {address}. Ctrl-C stops it.", flush=True)
-    for shared in for_others:
-        print(f"Others on your network can open {shared}, without a password.", flush=True)
-    if browse:
-        # A text browser would not return, so it must not hold up the server.
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     with warming.in_background(), contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 
@@ -94,18 +97,22 @@ def _application(folder: Path, source: Source | None, limits: Limits) -> "ASGIAp
     from solara.server import starlette as solara_server
     from starlette.applications import Starlette
     from starlette.routing import Mount
+    from starlette.staticfiles import StaticFiles
 
     from . import solara_app
     from .gate import Gate
     from .widget import STATIC
 
     solara_app.source, solara_app.limits = source, limits
-    server.get_jinja_env(app_name="__default__").loader.searchpath.insert(0, str(STATIC))
+    templates: Any = server.get_jinja_env(app_name="__default__").loader
+    templates.searchpath.insert(0, str(STATIC))
     # It concerns pages embedded in another site's frame.
     warnings.filterwarnings("ignore", "Cookies with samesite=none")
 
     # Solara's own route for these files would download whatever a visitor names.
-    front_end = Mount("/_solara/cdn", solara_server.StaticFilesOptionalAuth(directory=folder))
+    # Its compression pays over Wi-Fi, and only delays a browser on this computer.
+    files = StaticFiles if limits is ALONE else solara_server.StaticFilesOptionalAuth
+    front_end = Mount("/_solara/cdn", files(directory=folder))
     wanted = ("/jupyter/", "/static", "/_solara/api/close/")
     routes = [
         route

@@ -10,7 +10,6 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from ...agents import InputError
 from ...model import SocialLearningModel
-from ...model.scenario import scenario_text
 from . import exports, scene
 from .building import build_models, fixed_settings, own_rule, own_settings
 from .frames import frame
@@ -68,8 +67,9 @@ class Session:
     def _continue(self, asked: Continue, playback: Playback) -> Reply:
         if asked.do in ("scenario", "script"):
             start = build_models(self.settings, self.source, self.limits)[0]
-            text = exports.script(start, playback) if asked.do == "script" else scenario_text(start)
-            return {"text": text}
+            if asked.do == "script":
+                return {"text": exports.script(start, playback)}
+            return {"text": exports.scenario(start)}
         if asked.do == "next":
             return frame(playback, playback.move(asked.stride))
         if len(playback.tracks[0].moves) > MAX_EDITS:

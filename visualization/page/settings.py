@@ -31,19 +31,21 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     network: Name = "karate"
-    n_agents: int = Field(30, ge=1)
-    n_states: int | None = Field(3, ge=2)
+    n_agents: int = Field(default=30, ge=1)
+    n_states: int | None = Field(default=3, ge=2)
     n_experts: Position | None = None
-    accuracy: float = Field(0.7, gt=0.5, lt=1)
-    self_confidence: float | None = Field(0.1, gt=0, le=1)
+    accuracy: float = Field(default=0.7, gt=0.5, lt=1)
+    self_confidence: float | None = Field(default=0.1, gt=0, le=1)
     true_state: Position = 0
     rule: Name = "belief-samples"
     versus: Name | None = None
-    seed: int | None = Field(1, ge=0, le=MAX_SEED)
+    seed: int | None = Field(default=1, ge=0, le=MAX_SEED)
     # Edits name agents by position. A tie is (listener, speaker, whether it exists).
-    ties: list[tuple[Position, Position, bool]] = Field([], max_length=MAX_EDITS)
-    made_expert: dict[Position, bool] = Field({}, max_length=MAX_EDITS)
-    made_stubborn: dict[Position, Annotated[int, Field(ge=-1)]] = Field({}, max_length=MAX_EDITS)
+    ties: list[tuple[Position, Position, bool]] = Field(default=[], max_length=MAX_EDITS)
+    made_expert: dict[Position, bool] = Field(default={}, max_length=MAX_EDITS)
+    made_stubborn: dict[Position, Annotated[int, Field(ge=-1)]] = Field(
+        default={}, max_length=MAX_EDITS
+    )
 
     @classmethod
     def parse(cls, values: object) -> Self:

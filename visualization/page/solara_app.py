@@ -1,6 +1,7 @@
 """The Solara app: a Classroom for each tab. `serve` says what they start from."""
 
-import solara
+from reacton.core import component, use_effect, use_memo
+from solara.components.misc import Div
 
 from .limits import ALONE, Limits
 from .sources import Source
@@ -10,8 +11,8 @@ source: Source | None = None
 limits: Limits = ALONE
 
 
-@solara.component  # type: ignore[attr-defined, untyped-decorator]
+@component
 def Page() -> None:  # noqa: N802
-    classroom = solara.use_memo(lambda: Classroom(source, limits, whole_page=True), [])
-    solara.use_effect(lambda: classroom.close, [])
-    solara.Div(children=[classroom])
+    classroom = use_memo(lambda: Classroom(source, limits, whole_page=True), [])
+    use_effect(lambda: classroom.close, [])
+    Div(children=[classroom])

@@ -22,7 +22,9 @@ class Source:
     model: SocialLearningModel | None = None  # shown as it stands until a setting changes
 
     @classmethod
-    def from_upload(cls, name: str, content: bytes, options: dict[str, Any], limits: Limits) -> Self:
+    def from_upload(
+        cls, name: str, content: bytes, options: dict[str, Any], limits: Limits
+    ) -> Self:
         """A visitor's file. It may name no other file, and its own name never becomes a path."""
         # The readers are slow to import, and most launches upload nothing.
         from ...model.files import ReadOptions, load_network
@@ -37,7 +39,9 @@ class Source:
             path.write_bytes(content)
             try:
                 if path.suffix == ".toml":
-                    arguments = scenario_arguments(read_toml(path), None, warn=False, **_caps(limits))
+                    arguments = scenario_arguments(
+                        read_toml(path), None, warn=False, **_caps(limits)
+                    )
                     return cls(name, arguments, is_upload=True)
                 loaded = load_network(path, warn=False, **_caps(limits), **options)
             except InputError as error:
@@ -66,7 +70,11 @@ class Source:
 
 
 def _caps(limits: Limits) -> dict[str, Any]:
-    return {"max_agents": limits.agents, "max_edges": limits.edges, "max_bytes": limits.upload_bytes}
+    return {
+        "max_agents": limits.agents,
+        "max_edges": limits.edges,
+        "max_bytes": limits.upload_bytes,
+    }
 
 
 def _renamed(message: object, path: Path, name: str) -> str:

@@ -20,6 +20,8 @@ def in_background() -> Iterator[None]:
     # -P keeps the working folder, whose files may shadow a library, off the path.
     command = [sys.executable, "-P", "-m", __name__]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    if sys.platform != "win32":
+        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
     try:
         yield
     finally:
@@ -40,6 +42,4 @@ def warm() -> None:
 
 
 if __name__ == "__main__":
-    if sys.platform != "win32":
-        os.nice(19)
     warm()

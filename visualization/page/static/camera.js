@@ -7,7 +7,9 @@ export class Camera {
 
   frame(scene) {
     const bounds = [0, 0];
-    scene.positions.forEach((value, i) => (bounds[i % 2] = Math.max(bounds[i % 2], Math.abs(value))));
+    scene.positions.forEach(
+      (value, i) => (bounds[i % 2] = Math.max(bounds[i % 2], Math.abs(value))),
+    );
     Object.assign(this, { bounds, zoom: 1, pan: [0, 0] });
   }
 
@@ -18,7 +20,8 @@ export class Camera {
         (width / 2 - margin - (scene.short_names ? 0 : 16 * unit)) / Math.max(this.bounds[0], 0.01),
         (height / 2 - margin) / Math.max(this.bounds[1], 0.01),
       );
-    const radius = (scale) => clamp((scene.short_names ? 0.33 : 0.27) * scene.spacing * scale, 1.2, 27 * unit);
+    const radius = (scale) =>
+      clamp((scene.short_names ? 0.33 : 0.27) * scene.spacing * scale, 1.2, 27 * unit);
     this.scale = Math.max(1, fit(radius(fit(0)) + 16 * unit)) * this.zoom;
     this.radius = radius(this.scale);
     this.origin = [width / 2 + this.pan[0], height / 2 + this.pan[1]];

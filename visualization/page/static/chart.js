@@ -21,7 +21,10 @@ export function decadesShown({ speed, head, end }) {
 // `anchor` is the share of the label that lies left of the point.
 function writeTick(pen, palette, label, [x, y], anchor) {
   const [before, power, after] = splitPower(label);
-  const parts = [[before + after, 14, 0], [power, 11, 5 * palette.unit]].map(([text, size, rise]) => {
+  const parts = [
+    [before + after, 14, 0],
+    [power, 11, 5 * palette.unit],
+  ].map(([text, size, rise]) => {
     const font = (pen.font = palette.font(size));
     return { text, font, rise, width: pen.measureText(text).width };
   });
@@ -43,8 +46,18 @@ export class Chart {
   constructor(lab, quantity) {
     Object.assign(this, { lab, quantity });
     this.note = h("span");
-    this.surface = h("div.surface", { role: "img", "aria-label": quantity.title }, this.axes, this.canvas);
-    this.element = h("figure.chart", {}, h("figcaption", {}, h("b", {}, quantity.title), this.note), this.surface);
+    this.surface = h(
+      "div.surface",
+      { role: "img", "aria-label": quantity.title },
+      this.axes,
+      this.canvas,
+    );
+    this.element = h(
+      "figure.chart",
+      {},
+      h("figcaption", {}, h("b", {}, quantity.title), this.note),
+      this.surface,
+    );
     const forget = () => {
       this.#drawn = null;
       lab.redraw();
@@ -74,11 +87,18 @@ export class Chart {
     this.clip(pen, now);
     pen.drawImage(this.#lines, 0, 0, ...this.size);
     scene.runs.forEach((_, side) => {
-      if (this.quantity.mean) this.#trace(pen, side, this.quantity.mean, runColour(this.lab, side), 3);
+      if (this.quantity.mean)
+        this.#trace(pen, side, this.quantity.mean, runColour(this.lab, side), 3);
     });
     if (selected !== null) {
       const side = Math.min(this.lab.side ?? 0, scene.runs.length - 1);
-      this.#trace(pen, side, (run, frame) => this.quantity.value(run, frame, selected), palette.ink, 2);
+      this.#trace(
+        pen,
+        side,
+        (run, frame) => this.quantity.value(run, frame, selected),
+        palette.ink,
+        2,
+      );
     }
     pen.restore();
     pen.fillStyle = palette.muted;
@@ -132,7 +152,7 @@ export class Chart {
       const from = fresh[i];
       const [left, right] = [this.x(decade(from.round)), this.x(decade(to.round))];
       to.runs.forEach((run, side) => {
-        if (run === from.runs[side]) return;
+        if (run.round !== to.round) return;
         pen.strokeStyle = runColour(this.lab, side);
         pen.lineWidth = agents > 100 ? 1 : 1.4 * palette.unit;
         for (let at = 0; at < agents; at += stride) {
@@ -150,9 +170,14 @@ export class Chart {
     pen.beginPath();
     for (const frame of this.lab.timeline.frames) {
       const run = frame.runs[side];
-      if (run.round === frame.round) pen.lineTo(this.x(decade(run.round)), this.y(value(run, frame)));
+      if (run.round === frame.round)
+        pen.lineTo(this.x(decade(run.round)), this.y(value(run, frame)));
     }
-    Object.assign(pen, { strokeStyle: colour, lineWidth: width * this.lab.palette.unit, lineJoin: "round" });
+    Object.assign(pen, {
+      strokeStyle: colour,
+      lineWidth: width * this.lab.palette.unit,
+      lineJoin: "round",
+    });
     pen.stroke();
   }
 }

@@ -5,7 +5,11 @@ import { count, decimal, powerOfTen } from "./format.js";
 import { decade } from "./timeline.js";
 
 export function charts(lab) {
-  return h("div.charts", {}, [belief(lab), error(lab)].map((each) => new Chart(lab, each).element));
+  return h(
+    "div.charts",
+    {},
+    [belief(lab), error(lab)].map((each) => new Chart(lab, each).element),
+  );
 }
 
 function belief(lab) {
@@ -17,14 +21,25 @@ function belief(lab) {
     },
     value: (run, frame, node) => run.belief[node * lab.scene.states.length + frame.truth],
     mean: (run) => run.mean,
-    range: () => ({ low: 0, high: 1, ticks: [[0, "0%"], [0.5, "50%"], [1, "100%"]] }),
+    range: () => ({
+      low: 0,
+      high: 1,
+      ticks: [
+        [0, "0%"],
+        [0.5, "50%"],
+        [1, "100%"],
+      ],
+    }),
   };
 }
 
 function error(lab) {
   return {
     title: "Error",
-    note: () => (lab.scene.outlook.slopes.length ? "dashed: forecast slope, a conjecture" : "1 − belief in the truth"),
+    note: () =>
+      lab.scene.outlook.slopes.length
+        ? "dashed: forecast slope, a conjecture"
+        : "1 − belief in the truth",
     value: (run, _, node) => run.log_error[node],
     range({ decades }) {
       const steepest = Math.max(0, ...lab.scene.outlook.slopes.map(({ exponent }) => exponent));
@@ -42,7 +57,11 @@ function drawForecast(pen, chart, { scene, timeline, palette }) {
   const { frame, previous, blend, head } = timeline;
   if (frame.round < 10 || frame.truth !== head.truth) return;
   const now = Math.min(timeline.position, decade(frame.runs[side].round));
-  Object.assign(pen, { font: palette.font(13, 500), fillStyle: palette.ink, textBaseline: "middle" });
+  Object.assign(pen, {
+    font: palette.font(13, 500),
+    fillStyle: palette.ink,
+    textBaseline: "middle",
+  });
   let labelled = [-Infinity, -Infinity];
   for (const { node, exponent } of scene.outlook.slopes) {
     const [from, to] = [previous, frame].map(({ runs }) => runs[side].log_error[node]);
@@ -60,7 +79,11 @@ function drawForecast(pen, chart, { scene, timeline, palette }) {
     pen.stroke();
     pen.restore();
     const [x, y] = [at(end)[0] + 4, Math.min(at(end)[1], chart.bottom - 7 * palette.unit)];
-    if (Math.abs(x - labelled[0]) < 40 * palette.unit && Math.abs(y - labelled[1]) < 13 * palette.unit) continue;
+    if (
+      Math.abs(x - labelled[0]) < 40 * palette.unit &&
+      Math.abs(y - labelled[1]) < 13 * palette.unit
+    )
+      continue;
     labelled = [x, y];
     pen.fillText(decimal(-exponent), x, y);
   }

@@ -51,7 +51,13 @@ export function iconButton(name, label, onclick, shortcut) {
 }
 
 // Buttons of which one is pressed: the one whose key is `lab[property]`.
-export function choice(lab, tag, property, options, choose = (key) => lab.set({ [property]: key })) {
+export function choice(
+  lab,
+  tag,
+  property,
+  options,
+  choose = (key) => lab.set({ [property]: key }),
+) {
   const buttons = options.map(({ key, label, title }) =>
     h("button", { title, onclick: () => choose(key) }, label),
   );

@@ -22,7 +22,10 @@ export function raised(text) {
 
 // Every digit of a count, unless it is large and (or may be shown as) round.
 export function count(value, rounded = false) {
-  const [digits, exponent] = value.toExponential(rounded ? 1 : 2).split("e").map(Number);
+  const [digits, exponent] = value
+    .toExponential(rounded ? 1 : 2)
+    .split("e")
+    .map(Number);
   const isRound = Number(value.toPrecision(3)) === value;
   if (value < 1e6 || !(rounded || isRound)) return Math.round(value).toLocaleString("en");
   return digits === 1 ? powerOfTen(exponent) : `${digits}×${powerOfTen(exponent)}`;

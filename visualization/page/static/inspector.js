@@ -5,9 +5,12 @@ import { count, decimal, percent, raised, small } from "./format.js";
 const MOST_ROWS = 40;
 
 export function role(scene, node) {
-  if (scene.stubborn[node] >= 0) return `Stubborn: always says ${scene.states[scene.stubborn[node]]}`;
+  if (scene.stubborn[node] >= 0)
+    return `Stubborn: always says ${scene.states[scene.stubborn[node]]}`;
   if (!scene.expert[node]) return "Her signals tell her nothing";
-  const spotted = scene.states.filter((_, state) => scene.outlook.rules_out[node * scene.states.length + state]);
+  const spotted = scene.states.filter(
+    (_, state) => scene.outlook.rules_out[node * scene.states.length + state],
+  );
   return `Expert: can rule out ${spotted.join(", ")}`;
 }
 
@@ -15,7 +18,8 @@ export function inspector(lab) {
   const element = h("div.inspector");
   lab.on("frame view", () => {
     if (!lab.scene || lab.tab !== "agent") return;
-    if (lab.selected === null) fill(element, h("p.empty", {}, "Click an agent to see how she forms her belief."));
+    if (lab.selected === null)
+      fill(element, h("p.empty", {}, "Click an agent to see how she forms her belief."));
     else fill(element, describe(lab, lab.selected));
   });
   return element;
@@ -31,8 +35,13 @@ function describe(lab, node) {
   const cell = (text, share, state) =>
     h("td", { style: `--share: ${100 * share}%; --state: ${palette.states[state]}` }, text);
   const row = (tag, label, weight, values, write, total = 1) =>
-    h(tag, {}, h("th", { title: label }, label), h("td.weight", {}, weight),
-      values.map((value, state) => cell(write(value), value / total, state)));
+    h(
+      tag,
+      {},
+      h("th", { title: label }, label),
+      h("td.weight", {}, weight),
+      values.map((value, state) => cell(write(value), value / total, state)),
+    );
   const step = (text) => h("tr.step", {}, h("th", { colspan: states + 2 }, text));
 
   const neighbour = (tie) => {
@@ -47,33 +56,87 @@ function describe(lab, node) {
   scene.ties.listeners.forEach((listener, tie) => listener === node && ties.push(tie));
 
   const heads = scene.states.map((name, state) =>
-    h("th", { style: `--state: ${palette.states[state]}`, title: name }, state === timeline.frame.truth ? `${name} ✓` : name));
+    h(
+      "th",
+      { style: `--state: ${palette.states[state]}`, title: name },
+      state === timeline.frame.truth ? `${name} ✓` : name,
+    ),
+  );
   const drawn = run.action[node];
   const isCounting = rule.name === "belief-samples";
-  const heard = isCounting ? `What her ${count(ties.length)} neighbour${ties.length > 1 ? "s" : ""} said before, counted from 1`
-    : rule.samples ? "Her neighbours’ counts (this rule hears only the latest)" : "Her neighbours’ beliefs";
+  const heard = isCounting
+    ? `What her ${count(ties.length)} neighbour${ties.length > 1 ? "s" : ""} said before, counted from 1`
+    : rule.samples
+      ? "Her neighbours’ counts (this rule hears only the latest)"
+      : "Her neighbours’ beliefs";
   return [
-    h("h3", {}, scene.short_names ? `Agent ${scene.names[node]}` : scene.names[node], h("span", {}, role(scene, node))),
-    h("table", {},
+    h(
+      "h3",
+      {},
+      scene.short_names ? `Agent ${scene.names[node]}` : scene.names[node],
+      h("span", {}, role(scene, node)),
+    ),
+    h(
+      "table",
+      {},
       h("thead", {}, h("tr", {}, h("th"), h("th.weight", {}, "weight"), heads)),
-      h("tbody", {},
-        step(scene.likelihood.spread[node] ? "Her signal is Gaussian" : "Her likelihood: the chance of each signal"),
+      h(
+        "tbody",
+        {},
+        step(
+          scene.likelihood.spread[node]
+            ? "Her signal is Gaussian"
+            : "Her likelihood: the chance of each signal",
+        ),
         likelihoodRows(scene, run, node, row),
-        row("tr.private", "private belief", decimal(scene.self_confidence[node]), of(run.private, node), percent),
+        row(
+          "tr.private",
+          "private belief",
+          decimal(scene.self_confidence[node]),
+          of(run.private, node),
+          percent,
+        ),
         step(ties.length ? heard : "She listens to nobody"),
         ties.slice(0, MOST_ROWS).map(neighbour),
-        ties.length > MOST_ROWS && step(`and ${count(ties.length - MOST_ROWS)} more`)),
-      h("tfoot", {},
-        step(isCounting ? ["belief ∝ private", h("sup", {}, "weight"), " × each count", h("sup", {}, "weight"), " (eq. 3)"] : rule.title),
+        ties.length > MOST_ROWS && step(`and ${count(ties.length - MOST_ROWS)} more`),
+      ),
+      h(
+        "tfoot",
+        {},
+        step(
+          isCounting
+            ? [
+                "belief ∝ private",
+                h("sup", {}, "weight"),
+                " × each count",
+                h("sup", {}, "weight"),
+                " (eq. 3)",
+              ]
+            : rule.title,
+        ),
         row("tr.belief", "her belief", "", of(run.belief, node), percent),
-        h("tr.sample", {}, h("th", { colspan: 2 }, "sample she drew"),
-          scene.states.map((name, state) => h("td", {}, state === drawn && h("b", { style: `--state: ${palette.states[state]}` }, name)))))),
+        h(
+          "tr.sample",
+          {},
+          h("th", { colspan: 2 }, "sample she drew"),
+          scene.states.map((name, state) =>
+            h(
+              "td",
+              {},
+              state === drawn && h("b", { style: `--state: ${palette.states[state]}` }, name),
+            ),
+          ),
+        ),
+      ),
+    ),
   ];
 }
 
 function likelihoodRows({ likelihood, states }, run, node, row) {
   const { table, first, size, spread } = likelihood;
-  const entries = (signal) => [...table.subarray((first[node] + signal) * states.length).subarray(0, states.length)];
+  const entries = (signal) => [
+    ...table.subarray((first[node] + signal) * states.length).subarray(0, states.length),
+  ];
   const seen = run.round ? run.signal[node] : null;
   if (spread[node]) {
     const label = seen === null ? "mean" : `saw ${decimal(seen)}; mean`;
@@ -82,5 +145,13 @@ function likelihoodRows({ likelihood, states }, run, node, row) {
   const signals = Array.from({ length: size[node] }, (_, signal) => signal);
   return signals
     .filter((signal) => signal < MOST_ROWS || signal === seen)
-    .map((signal) => row(signal === seen ? "tr.seen" : "tr.unseen", `signal ${signal}`, signal === seen ? "◀ seen" : "", entries(signal), percent));
+    .map((signal) =>
+      row(
+        signal === seen ? "tr.seen" : "tr.unseen",
+        `signal ${signal}`,
+        signal === seen ? "◀ seen" : "",
+        entries(signal),
+        percent,
+      ),
+    );
 }

@@ -4,7 +4,8 @@ import { setSpeed, SPEEDS } from "./transport.js";
 
 export function followKeys(lab, target, signal) {
   const { timeline } = lab;
-  const nextSpeed = () => SPEEDS[(SPEEDS.findIndex(({ key }) => key === lab.speed) + 1) % SPEEDS.length];
+  const nextSpeed = () =>
+    SPEEDS[(SPEEDS.findIndex(({ key }) => key === lab.speed) + 1) % SPEEDS.length];
   const actions = {
     " ": () => timeline.toggle(),
     arrowright: () => timeline.step(),
@@ -26,11 +27,12 @@ export function followKeys(lab, target, signal) {
     if (!lab.scene || !actions[key] || event.ctrlKey || event.metaKey || event.altKey) return;
     const owns = {
       "input[type=number]": key !== " ",
-      select: key !== " " || isTabbing,
+      select: isTabbing,
       ".bs-sandbox input[type=range]": key.startsWith("arrow"),
       "button, summary, input[type=file]": key === " " && isTabbing,
     };
-    if (Object.entries(owns).some(([control, keeps]) => keeps && event.target.matches(control))) return;
+    if (Object.entries(owns).some(([control, keeps]) => keeps && event.target.matches(control)))
+      return;
     event.preventDefault();
     event.stopPropagation();
     actions[key]();

@@ -62,13 +62,17 @@ export class Lab {
     const offers = [...this.notice.matchAll(/(\w+)=(True|False|\d+|"[^"]*") \((--[^)]+)\)/g)];
     const remedies = offers.map(([, name, value, label]) => ({
       label,
-      act: () => this.upload(file, { ...options, [name]: JSON.parse(value.replace(/^[TF]/, (first) => first.toLowerCase())) }),
+      act: () =>
+        this.upload(file, {
+          ...options,
+          [name]: JSON.parse(value.replace(/^[TF]/, (first) => first.toLowerCase())),
+        }),
     }));
     this.notify(this.notice, "error", remedies);
   }
 
   async reset() {
-    this.timeline.playing = false;
+    this.timeline.stop();
     await this.change();
   }
 
@@ -93,7 +97,7 @@ export class Lab {
   tick(seconds) {
     const { timeline } = this;
     timeline.tick(seconds);
-    if (timeline.wanted && !this.#fetching && !this.#changes) this.#fetch(timeline.wanted);
+    if (!this.#fetching) this.#fetch();
     const { frame, index, playing, head } = timeline;
     const before = this.#drawn;
     this.#drawn = { frame, index, playing, head };
@@ -102,11 +106,14 @@ export class Lab {
     if (index !== before.index || head !== before.head) this.emit("draw");
   }
 
-  async #fetch(stride) {
+  async #fetch() {
     this.#fetching = true;
-    const frame = await this.ask(() => ({ do: "next", stride }));
-    if (frame) this.timeline.add(frame);
-    else this.timeline.back();
+    while (this.timeline.wanted && !this.#changes) {
+      const stride = this.timeline.wanted;
+      const frame = await this.ask(() => ({ do: "next", stride }));
+      if (frame) this.timeline.add(frame);
+      else this.timeline.stop();
+    }
     this.#fetching = false;
   }
 

@@ -22,14 +22,25 @@ export function legend(lab) {
     if (shown === JSON.stringify(wanted)) return;
     shown = JSON.stringify(wanted);
     const bar = (stops) => h("i", { style: `background: linear-gradient(90deg, ${stops})` });
-    fill(colours, wanted.map(([low, stops, high]) => h("span", {}, low, bar(stops), high)));
+    fill(
+      colours,
+      wanted.map(([low, stops, high]) => h("span", {}, low, bar(stops), high)),
+    );
   });
-  const marks = [["expert", "expert"], ["stubborn", "stubborn"], ["listen", "listens to"]];
+  const marks = [
+    ["expert", "expert"],
+    ["stubborn", "stubborn"],
+    ["listen", "listens to"],
+  ];
   return h(
     "div.legend",
     {},
     choice(lab, "div.segments", "colouring", COLOURINGS),
     colours,
-    h("div.symbols", {}, marks.map(([name, label]) => h("span", {}, icon(name), label))),
+    h(
+      "div.symbols",
+      {},
+      marks.map(([name, label]) => h("span", {}, icon(name), label)),
+    ),
   );
 }

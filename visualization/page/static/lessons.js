@@ -27,12 +27,19 @@ export function lessonRow(lab) {
 export function story(lab) {
   const element = h("section.story");
   const isInForce = (changes) =>
-    Object.entries(changes).every(([key, value]) => JSON.stringify(lab.settings[key]) === JSON.stringify(value));
+    Object.entries(changes).every(
+      ([key, value]) => JSON.stringify(lab.settings[key]) === JSON.stringify(value),
+    );
   const play = async (changes) => (lab.timeline.playing = await lab.change(changes));
   const variant = ({ label, changes }) => {
-    return h("button", { onclick: () => play(changes), "aria-pressed": String(isInForce(changes)) }, label);
+    return h(
+      "button",
+      { onclick: () => play(changes), "aria-pressed": String(isInForce(changes)) },
+      label,
+    );
   };
-  const reseed = () => h("button", { onclick: () => play({ seed: lab.settings.seed + 1 }) }, "Another seed");
+  const reseed = () =>
+    h("button", { onclick: () => play({ seed: lab.settings.seed + 1 }) }, "Another seed");
 
   let told = null;
   const tell = () => {
@@ -42,7 +49,8 @@ export function story(lab) {
     fill(
       element,
       h("h2", {}, title),
-      question && h("div.segments", { role: "group" }, variants.length ? variants.map(variant) : reseed()),
+      question &&
+        h("div.segments", { role: "group" }, variants.length ? variants.map(variant) : reseed()),
       h("p.text", {}, text),
       question && h("p.question", {}, h("b", {}, "Ask the class"), question),
     );

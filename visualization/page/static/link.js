@@ -41,7 +41,9 @@ export async function followLink(lab) {
 
 export function keepAddress(lab, signal) {
   lab.on("settings view", () => {
-    if (lab.scene) history.replaceState(history.state, "", isLinkable(lab) ? link(lab) : location.pathname);
+    if (!lab.scene) return;
+    const address = isLinkable(lab) ? link(lab) : location.origin + location.pathname;
+    if (address !== location.href) history.replaceState(history.state, "", address);
   });
   window.addEventListener("hashchange", () => followLink(lab), { signal });
 }

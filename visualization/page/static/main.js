@@ -22,13 +22,27 @@ const TABS = [
 
 function build(lab, root, isWholePage, signal) {
   const network = stage(lab);
-  const aside = h("aside.card", {}, choice(lab, "div.tabs", "tab", TABS), sandbox(lab), inspector(lab), charts(lab));
+  const aside = h(
+    "aside.card",
+    {},
+    choice(lab, "div.tabs", "tab", TABS),
+    sandbox(lab),
+    inspector(lab),
+    charts(lab),
+  );
   lab.on("view", () => (aside.dataset.tab = lab.tab));
   lab.on("scene", () => (root.dataset.ready = true));
   network.element.append(notices(lab, signal));
   fill(
     root,
-    h("header", {}, h("h1", {}, "Belief samples"), lessonRow(lab), shareMenu(lab, network, isWholePage), themeButton(lab, root, signal)),
+    h(
+      "header",
+      {},
+      h("h1", {}, "Belief samples"),
+      lessonRow(lab),
+      shareMenu(lab, network, isWholePage),
+      themeButton(lab, root, signal),
+    ),
     story(lab),
     network.element,
     transport(lab),

@@ -57,7 +57,12 @@ function byShade({ scene, palette, timeline, colouring }, side) {
 
 function drawNames(pen, { scene, palette }, camera, nodes, shade) {
   const { radius } = camera;
-  Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 4 });
+  Object.assign(pen, {
+    textAlign: "center",
+    textBaseline: "middle",
+    lineJoin: "round",
+    lineWidth: 4,
+  });
   pen.strokeStyle = palette.card;
   pen.font = palette.font(scene.short_names ? Math.min(19, radius * 0.9) / palette.unit : 13, 500);
   pen.fillStyle = scene.short_names ? palette.shades[shade].text : palette.ink;

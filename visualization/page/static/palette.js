@@ -2,8 +2,18 @@
 
 // Okabe and Ito's colours, then four of Paul Tol's: both sets were made for colour-blind readers.
 const STATES = [
-  "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9",
-  "#f0e442", "#332288", "#882255", "#999933", "#44aa99", "#661100",
+  "#0072b2",
+  "#d55e00",
+  "#009e73",
+  "#cc79a7",
+  "#e69f00",
+  "#56b4e9",
+  "#f0e442",
+  "#332288",
+  "#882255",
+  "#999933",
+  "#44aa99",
+  "#661100",
 ];
 const SHADES = 32;
 const TOKENS = "ink muted card grid tie neutral right wrong gold second".split(" ");

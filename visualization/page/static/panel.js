@@ -12,7 +12,12 @@ export class Panel {
   // Only the middle layer is drawn on every frame.
   layers = [h("canvas.ties"), h("canvas.nodes"), h("canvas.marks")];
   tooltip = h("div.tooltip", { hidden: true });
-  surface = h("div.surface", { role: "img", "aria-label": "The network" }, this.layers, this.tooltip);
+  surface = h(
+    "div.surface",
+    { role: "img", "aria-label": "The network" },
+    this.layers,
+    this.tooltip,
+  );
   heading = h("div.heading");
   element = h("div.panel", {}, this.heading, this.surface);
   hovered = null;
@@ -48,8 +53,18 @@ export class Panel {
     const note = stopped ? raised(`Cannot leap: stays at round ${count(run.round)}`) : rule.sends;
     fill(
       this.heading,
-      h("div.rule", {}, h("h3", { style: `color: ${runColour(this.lab, this.side)}` }, rule.title), h(stopped ? "p.stopped" : "p", {}, note)),
-      h("div.score", {}, h("b", {}, percent(run.mean)), h("p", {}, "mean belief", h("span", {}, " in the truth"))),
+      h(
+        "div.rule",
+        {},
+        h("h3", { style: `color: ${runColour(this.lab, this.side)}` }, rule.title),
+        h(stopped ? "p.stopped" : "p", {}, note),
+      ),
+      h(
+        "div.score",
+        {},
+        h("b", {}, percent(run.mean)),
+        h("p", {}, "mean belief", h("span", {}, " in the truth")),
+      ),
       catalogue.lessons[lesson].shows_cost && h("p.cost", {}, this.#cost(rule, run)),
     );
     this.hover(this.hovered);
@@ -59,7 +74,10 @@ export class Panel {
     const runs = this.lab.timeline.frames.map((frame) => frame.runs[this.side]);
     const sure = runs.find(({ mean, round }) => mean >= 0.9 && round <= run.round);
     const bits = [h("b", {}, raised(count((sure ?? run).bits, true))), " bits"];
-    const perRound = [h("b", {}, String(Number(rule.bits.toFixed(1)))), ` bit${rule.bits === 1 ? "" : "s"} a round on a tie · `];
+    const perRound = [
+      h("b", {}, String(Number(rule.bits.toFixed(1)))),
+      ` bit${rule.bits === 1 ? "" : "s"} a round on a tie · `,
+    ];
     return [perRound, bits, sure ? " to reach 90%" : " so far"];
   }
 
@@ -72,10 +90,19 @@ export class Panel {
     const { truth, runs } = timeline.frame;
     const belief = runs[this.side].belief[node * scene.states.length + truth];
     const lines = [role(scene, node), `Belief in the truth: ${percent(belief)}`];
-    fill(this.tooltip, h("b", {}, scene.names[node]), lines.map((line) => h("div", {}, line)));
+    fill(
+      this.tooltip,
+      h("b", {}, scene.names[node]),
+      lines.map((line) => h("div", {}, line)),
+    );
     if (!point) return;
-    const flips = [point[0] > this.surface.clientWidth / 2, point[1] > this.surface.clientHeight / 2];
-    const shift = flips.map((flip, axis) => `calc(${point[axis]}px ${flip ? "- 100% -" : "+"} 14px)`);
+    const flips = [
+      point[0] > this.surface.clientWidth / 2,
+      point[1] > this.surface.clientHeight / 2,
+    ];
+    const shift = flips.map(
+      (flip, axis) => `calc(${point[axis]}px ${flip ? "- 100% -" : "+"} 14px)`,
+    );
     this.tooltip.style.transform = `translate(${shift})`;
   }
 }

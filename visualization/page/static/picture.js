@@ -22,7 +22,12 @@ export function picture(lab, { camera, shown }) {
   pen.fillRect(0, 0, canvas.width, canvas.height);
   pen.scale(SHARPNESS, SHARPNESS);
   const write = (text, x, y, size = 14, weight = 400) => {
-    Object.assign(pen, { font: palette.font(size, weight), fillStyle: palette.ink, textAlign: "left", textBaseline: "middle" });
+    Object.assign(pen, {
+      font: palette.font(size, weight),
+      fillStyle: palette.ink,
+      textAlign: "left",
+      textBaseline: "middle",
+    });
     pen.fillText(text, x, y, width - x - margin);
     return x + pen.measureText(text).width + margin / 2;
   };

@@ -10,7 +10,8 @@ const DIRECTIONS = [
 ];
 
 const options = (pairs) => pairs.map(([value, label]) => h("option", { value }, label));
-const field = (width, label, ...controls) => h(`label.field.${width}`, {}, h("span", {}, label), controls);
+const field = (width, label, ...controls) =>
+  h(`label.field.${width}`, {}, h("span", {}, label), controls);
 
 export function sandbox(lab) {
   const { networks, rules, limits } = lab.catalogue;
@@ -30,21 +31,31 @@ export function sandbox(lab) {
   };
 
   const control = (name, tag, properties, read, ...children) => {
-    const onchange = ({ target }) => lab.change({ ...consequences[name]?.(target.value), [name]: read(target.value) });
+    const onchange = ({ target }) =>
+      lab.change({ ...consequences[name]?.(target.value), [name]: read(target.value) });
     return (controls[name] = h(tag, { name, onchange, ...properties }, ...children));
   };
-  const select = (name, pairs, read = (value) => value || null) => control(name, "select", {}, read, options(pairs));
+  const select = (name, pairs, read = (value) => value || null) =>
+    control(name, "select", {}, read, options(pairs));
   const number = (name, min, max) =>
-    control(name, "input", { type: "number", min, max }, (value) => (value === "" ? null : Number(value)));
+    control(name, "input", { type: "number", min, max }, (value) =>
+      value === "" ? null : Number(value),
+    );
   const slider = (name, label, min, max) => {
     const oninput = ({ target }) => (readouts[name].textContent = decimal(Number(target.value)));
     readouts[name] = h("output");
-    const input = control(name, "input", { type: "range", min, max, step: 0.01, oninput, "aria-label": label }, Number);
+    const input = control(
+      name,
+      "input",
+      { type: "range", min, max, step: 0.01, oninput, "aria-label": label },
+      Number,
+    );
     return field("half", [label, readouts[name]], input);
   };
 
   let uploaded = null;
-  const upload = () => uploaded && lab.upload(uploaded, direction.value ? { [direction.value]: true } : {});
+  const upload = () =>
+    uploaded && lab.upload(uploaded, direction.value ? { [direction.value]: true } : {});
   const direction = h("select", { name: "direction", onchange: upload }, options(DIRECTIONS));
   const chooser = h("input", {
     type: "file",
@@ -68,7 +79,13 @@ export function sandbox(lab) {
     field("quarter", "States", number("n_states", 2, limits.states)),
     field("quarter", "Experts", number("n_experts", 0)),
     field("half", "True state at the start", select("true_state", [], Number)),
-    h("label.field.half.upload", {}, h("span", {}, "Network or scenario file"), chooser, h("b", {}, "Upload…")),
+    h(
+      "label.field.half.upload",
+      {},
+      h("span", {}, "Network or scenario file"),
+      chooser,
+      h("b", {}, "Upload…"),
+    ),
     field("half", "A row X, Y in the file means", direction),
   );
 

@@ -29,7 +29,9 @@ export function shareMenu(lab, stage, hasAddress) {
     h(
       "div.card",
       {},
-      downloads.map(([label, name, make]) => item(label, name, async () => save(name, await make()))),
+      downloads.map(([label, name, make]) =>
+        item(label, name, async () => save(name, await make())),
+      ),
       hasAddress && item("Copy link", "to this set-up", () => copyLink(lab)),
     ),
   );
@@ -47,6 +49,9 @@ function save(name, blob) {
 // Browsers keep the clipboard from a page served over a classroom's plain HTTP.
 async function copyLink(lab) {
   if (!isLinkable(lab)) return lab.notify("A link cannot hold an upload. Share the scenario file.");
-  const copied = await navigator.clipboard?.writeText(link(lab)).then(() => true, () => false);
+  const copied = await navigator.clipboard?.writeText(link(lab)).then(
+    () => true,
+    () => false,
+  );
   lab.notify(`${copied ? "Copied" : "Copy this link:"} ${link(lab)}`, "report");
 }

@@ -30,7 +30,12 @@ export function stage(lab) {
   lab.on("outlook", () => {
     const { verdict, sentences, is_sound: isSound, side } = lab.scene.outlook;
     const about = lab.scene.runs.length > 1 && `${lab.scene.runs[side].title} · `;
-    fill(diagnosis, about, h(isSound ? "b.sound" : "b.unsound", {}, verdict), ` ${sentences.join(" ")}`);
+    fill(
+      diagnosis,
+      about,
+      h(isSound ? "b.sound" : "b.unsound", {}, verdict),
+      ` ${sentences.join(" ")}`,
+    );
   });
   lab.on("view", () => {
     hint.textContent = toolHint(lab);
@@ -53,7 +58,13 @@ export function stage(lab) {
     "section.stage.card",
     {},
     toolbar(lab),
-    h("div.panels", {}, panels.map((panel) => panel.element), hint, fitButton),
+    h(
+      "div.panels",
+      {},
+      panels.map((panel) => panel.element),
+      hint,
+      fitButton,
+    ),
     h("div.key", {}, legend(lab), diagnosis),
   );
   return { element, camera, shown };

@@ -11,7 +11,11 @@ const number = (value) => Number(value.toPrecision(7));
 export function table({ scene, timeline }) {
   const { names, states } = scene;
   const header = ["rule", "round", "leaped", "true_state", "agent", "log10_error"];
-  const parts = ["\ufeff", [...header, ...states.map((state) => `belief_${state}`)].map(cell).join(), "\n"];
+  const parts = [
+    "\ufeff",
+    [...header, ...states.map((state) => `belief_${state}`)].map(cell).join(),
+    "\n",
+  ];
   const agents = names.map(cell);
   scene.runs.forEach((rule, side) => {
     for (const { round, truth, runs } of timeline.frames) {

@@ -28,7 +28,9 @@ function drawCuts(pen, { settings }, palette, camera) {
   pen.strokeStyle = palette.wrong;
   pen.setLineDash([2, 7]);
   for (const [listener, speaker, exists] of settings.ties) {
-    const isRestored = settings.ties.some(([a, b, there]) => there && a === speaker && b === listener);
+    const isRestored = settings.ties.some(
+      ([a, b, there]) => there && a === speaker && b === listener,
+    );
     if (exists || isRestored || listener > speaker) continue;
     pen.beginPath();
     pen.moveTo(...camera.at(listener));
@@ -66,14 +68,22 @@ export function drawSamples(pen, { scene, palette, timeline, colouring }, camera
   const { listeners, speakers } = scene.ties;
   const along = travel * travel * (3 - 2 * travel);
   const size = Math.max(2, camera.radius * (camera.radius > 20 ? 0.45 : 0.34));
-  Object.assign(pen, { strokeStyle: palette.card, lineWidth: 1.5, textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, {
+    strokeStyle: palette.card,
+    lineWidth: 1.5,
+    textAlign: "center",
+    textBaseline: "middle",
+  });
   pen.font = palette.font((1.2 * size) / palette.unit, 700);
   const stride = Math.ceil(listeners.length / MOST_SAMPLES);
   for (let tie = 0; tie < listeners.length; tie += stride) {
     const [[ax, ay], [bx, by]] = [camera.at(speakers[tie]), camera.at(listeners[tie])];
     // Each keeps to its right, so that two on one tie pass each other.
     const aside = (size * Math.sin(Math.PI * along)) / Math.hypot(bx - ax, by - ay);
-    const [x, y] = [ax + (bx - ax) * along - (by - ay) * aside, ay + (by - ay) * along + (bx - ax) * aside];
+    const [x, y] = [
+      ax + (bx - ax) * along - (by - ay) * aside,
+      ay + (by - ay) * along + (bx - ax) * aside,
+    ];
     const state = run.action[speakers[tie]];
     pen.fillStyle = palette.sample(state, frame.truth, colouring);
     pen.beginPath();

@@ -16,11 +16,13 @@ export class Timeline {
   #stepping = false;
   #goal = null; // a decade past the last frame, to hurry to
   #live = true; // not scrubbed back
+  #ranOut = false; // stopped by the last round and not by the user, so a new run plays at once
 
   start(frame, end) {
     Object.assign(this, { frames: [frame], index: 0, end });
     const bytes = frame.runs.length * frame.runs[0].belief.byteLength * 4;
     this.capacity = clamp(HISTORY_BYTES / bytes, 200, 600);
+    this.playing ||= this.#ranOut;
     this.#settle(true);
   }
 
@@ -58,7 +60,7 @@ export class Timeline {
   // The kind of frame to fetch now, if any.
   get wanted() {
     if (this.finished) return null;
-    if (this.#goal !== null) return "glide";
+    if (this.#goal !== null) return decade(this.head.round) < this.#goal ? "glide" : null;
     const ahead = this.last - this.index;
     if (this.#steps) return ahead === 0 ? "round" : null;
     if (!this.playing || ahead > (this.speed === "slow" ? 0 : 1)) return null;
@@ -85,10 +87,15 @@ export class Timeline {
     this.#steps += 1;
   }
 
-  back() {
+  stop() {
     this.playing = false;
-    this.index = Math.max(0, Math.ceil(this.index) - 1);
+    this.index = Math.ceil(this.index);
     this.#settle(false);
+  }
+
+  back() {
+    this.stop();
+    this.index = Math.max(0, this.index - 1);
   }
 
   seek(position) {
@@ -105,7 +112,8 @@ export class Timeline {
       if (this.finished || decade(this.head.round) >= this.#goal) this.#goal = null;
     } else if (this.playing) {
       this.index = Math.min(this.last, this.index + seconds / this.#duration());
-      if (this.finished && this.index === this.last) this.playing = false;
+      this.#ranOut = this.finished && this.index === this.last;
+      this.playing = !this.#ranOut;
     } else if (this.#steps || this.#stepping) {
       this.#playStep(seconds);
     } else if (this.#live) {
@@ -137,6 +145,7 @@ export class Timeline {
 
   #settle(live) {
     [this.#steps, this.#stepping, this.#goal, this.#live] = [0, false, null, live];
+    this.#ranOut = false;
   }
 
   // Forget the frame that the logarithmic axis will miss least.

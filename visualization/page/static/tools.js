@@ -11,11 +11,16 @@ const TOOLS = [
 ];
 
 export function toolbar(lab) {
-  const options = TOOLS.map(([key, name, title]) => ({ key, title, label: [icon(key), h("span", {}, name)] }));
+  const options = TOOLS.map(([key, name, title]) => ({
+    key,
+    title,
+    label: [icon(key), h("span", {}, name)],
+  }));
   return choice(lab, "div.tools", "tool", options, (tool) => lab.set({ tool, tieFrom: null }));
 }
 
-export const toolHint = ({ tool }) => (tool === "inspect" ? "" : TOOLS.find(([key]) => key === tool)[2]);
+export const toolHint = ({ tool }) =>
+  tool === "inspect" ? "" : TOOLS.find(([key]) => key === tool)[2];
 
 export function useTool(lab, node, tie) {
   const { tool, tieFrom, scene, settings } = lab;
@@ -33,7 +38,14 @@ export function useTool(lab, node, tie) {
   } else if (tieFrom === null) {
     lab.set({ tieFrom: node });
   } else {
-    setTies(lab, [[tieFrom, node], [node, tieFrom]].slice(0, tool === "tie" ? 2 : 1), true);
+    setTies(
+      lab,
+      [
+        [tieFrom, node],
+        [node, tieFrom],
+      ].slice(0, tool === "tie" ? 2 : 1),
+      true,
+    );
   }
 }
 

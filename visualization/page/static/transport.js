@@ -17,7 +17,10 @@ export function setSpeed(lab, speed) {
 
 export function transport(lab) {
   const { timeline } = lab;
-  const play = h("button.round.play", { onclick: () => timeline.toggle(), title: "Play or pause (Space)" });
+  const play = h("button.round.play", {
+    onclick: () => timeline.toggle(),
+    title: "Play or pause (Space)",
+  });
   const [round, manner, truth] = [h("b"), h("span.manner"), h("b")];
 
   lab.on("play", () => {
@@ -49,7 +52,11 @@ export function transport(lab) {
     choice(lab, "div.segments", "speed", SPEEDS, (speed) => setSpeed(lab, speed)),
     h(
       "button.flip",
-      { onclick: () => lab.flipTruth(), "aria-label": "Flip the truth", title: "Flip the true state in mid-run (F)" },
+      {
+        onclick: () => lab.flipTruth(),
+        "aria-label": "Flip the truth",
+        title: "Flip the true state in mid-run (F)",
+      },
       "Truth ",
       truth,
       icon("flip"),
@@ -77,7 +84,8 @@ function scrubber(lab) {
   lab.on("draw", () => {
     if (!held && decades !== decadesShown(timeline)) {
       input.max = decades = decadesShown(timeline);
-      const label = (tick) => h("span", { style: `left: ${share(tick)}` }, raised(powerOfTen(tick)));
+      const label = (tick) =>
+        h("span", { style: `left: ${share(tick)}` }, raised(powerOfTen(tick)));
       fill(ticks, decadeTicks(decades).map(label));
     }
     if (!held) input.value = timeline.position;

@@ -1,0 +1,162 @@
+"""A real server, a real Chromium, and a tab that is read by its pixels."""
+
+import contextlib
+import io
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+# A first run compiles each rule as the page meets it.
+PATIENCE_MS = 120_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@contextlib.contextmanager
+def _serving(*arguments):
+    command = [sys.executable, "-P", "-m", "belief_samples.cli", "app", "--no-open", "--port", "0"]
+    with subprocess.Popen([*command, *arguments], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            line = next(line for line in process.stdout if line.startswith("The page is at"))
+            yield line.split()[4].rstrip(".")
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="session")
+def serving():
+    return _serving
+
+
+@pytest.fixture(scope="session")
+def address():
+    with _serving() as address:
+        yield address
+
+
+# Playwright holds the thread's event loop, so it must end before other folders' tests begin.
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        pytest.skip("Chromium is not on the PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="module")
+def projector(browser):
+    """Tabs that share it load faster, from the browser's cache."""
+    return browser.new_context(viewport={"width": 1280, "height": 720})
+
+
+@pytest.fixture
+def open_tab(browser, projector, address):
+    tabs = []
+
+    def open_tab(link="", address=address, **options):
+        page = browser.new_page(**options) if options else projector.new_page()
+        tabs.append(Tab(page, address, link))
+        return tabs[-1]
+
+    yield open_tab
+    for tab in tabs:
+        tab.page.close()
+        assert tab.faults == []
+
+
+class Tab:
+    def __init__(self, page, address, link):
+        self.page, self.faults = page, []
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: self.faults.append(error.stack))
+        page.on("response", lambda reply: reply.status < 400 or self.faults.append(reply.url))
+        own = (address, f"blob:{address}", "data:")
+        page.on("request", lambda ask: ask.url.startswith(own) or self.faults.append(ask.url))
+        page.goto(f"{address}/#{link}")
+        page.wait_for_selector(".bs-score b")
+
+    def read(self, expression):
+        return self.page.evaluate(self._function(expression))
+
+    def wait(self, condition):
+        self.page.wait_for_function(self._function(condition))
+
+    def _function(self, expression):
+        found = "const { lab, camera } = document.querySelector('.bs-page')"
+        return f"() => {{ {found}; const {{ timeline, scene }} = lab; return {expression}; }}"
+
+    def settle(self):
+        """Until Python has answered everything and the picture shows it."""
+        self.wait("lab.settings === scene.settings && !lab.connection.delay")
+        self.page.evaluate(
+            "new Promise((f) => requestAnimationFrame(() => requestAnimationFrame(f)))"
+        )
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+
+    def key(self, key):
+        self.page.keyboard.press(key)
+        self.settle()
+
+    def set(self, name, value):
+        control = self.page.locator(f"[name={name}]")
+        if control.evaluate("control => control.tagName") == "SELECT":
+            control.select_option(value)
+        else:
+            control.fill(str(value))
+            control.blur()
+        self.settle()
+
+    def go_to(self, decade):
+        """Pause, and drag the scrubber to round 10^decade."""
+        if self.read("timeline.playing"):
+            self.press("Pause")
+        self.page.get_by_label("Round", exact=True).fill(str(decade))
+        self.wait(f"timeline.frame.round === 1e{decade}")
+        self.settle()
+
+    def text(self, selector):
+        return self.page.locator(selector).first.inner_text()
+
+    def spot(self, node, side=0):
+        box = self.page.locator(".bs-panel .bs-surface").nth(side).bounding_box()
+        return np.add(self.read(f"camera.at({node})"), [box["x"], box["y"]])
+
+    def click(self, node):
+        self.page.mouse.click(*self.spot(node))
+        self.settle()
+
+    def pixels(self, selector=None):
+        box = selector and self.page.locator(selector).first.bounding_box()
+        picture = Image.open(io.BytesIO(self.page.screenshot(clip=box)))
+        return np.asarray(picture.convert("RGB")).astype(int)
+
+    def hues(self, side=0):
+        """Each node's colour on the screen, below her name: b(lue), o(range) or grey (-)."""
+        pixels, (left, top) = self.pixels(), self.spot(0, side) - self.read("camera.at(0)")
+        points = np.reshape(self.read("[...camera.points]"), (-1, 2))
+        x, y = (points + np.array([left, top + 0.68 * self.read("camera.radius")])).astype(int).T
+        lean = pixels[y, x, 2] - pixels[y, x, 0]
+        return "".join(np.select([lean > 110, lean < -140], ["b", "o"], "-"))
+
+    def count(self, colour, selector):
+        """How many of an element's pixels are close to a colour."""
+        return int((np.abs(self.pixels(selector) - colour).sum(axis=2) < 40).sum())
+
+    def upload(self, name, text):
+        file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+        self.page.locator("input[type=file]").set_input_files(file)
+
+    def download(self, label):
+        self.page.get_by_label("Save and share").click()
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=label).click()
+        return download.value.path()

@@ -1,0 +1,138 @@
+"""Time, the view and the screen."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+BLUE, GREEN, GOLD, INK = (0, 114, 178), (0, 158, 115), (255, 201, 51), (20, 32, 43)
+
+
+def test_the_karate_club_learns_unprompted_and_can_be_scrubbed_back(open_tab):
+    tab = open_tab()
+    tab.wait("timeline.frame.round >= 10")
+    tab.go_to(1)
+    early, chart = tab.pixels(".bs-nodes"), tab.count(BLUE, ".bs-chart")
+    assert tab.hues() == "-" * 34
+    assert tab.count(GOLD, ".bs-nodes") > 100
+    assert tab.text(".bs-manner") == "every round exact"
+    tab.go_to(15)
+    assert tab.hues() == "b" * 34
+    assert tab.count(BLUE, ".bs-chart") > chart + 300
+    assert tab.count(INK, ".bs-chart + .bs-chart .bs-surface") > 50
+    assert tab.text(".bs-manner").startswith("leaping")
+    tab.go_to(1)
+    assert np.array_equal(tab.pixels(".bs-nodes"), early)
+
+
+@pytest.mark.parametrize(
+    ("use", "play", "pause", "step", "reset"),
+    [
+        ("press", "Play", "Pause", "One round", "Reset"),
+        ("key", "Space", "Space", "ArrowRight", "r"),
+    ],
+)
+def test_play_pause_step_and_reset(open_tab, use, play, pause, step, reset):
+    tab = open_tab()
+    use, clock = getattr(tab, use), tab.page.locator(".bs-clock b")
+    use(reset)
+    start = tab.pixels(".bs-nodes")
+    for _ in range(3):
+        use(step)
+    expect(clock).to_have_text("3")
+    use(play)
+    tab.wait("timeline.frame.round > 100")
+    use(pause)
+    paused, picture = tab.read("timeline.frame.round"), tab.pixels(".bs-nodes")
+    tab.page.wait_for_timeout(400)
+    assert np.array_equal(tab.pixels(".bs-nodes"), picture)
+    use(step)
+    expect(clock).to_have_text(f"{paused + 1:,}")
+    tab.key("ArrowLeft")
+    expect(clock).to_have_text(f"{paused:,}")
+    use(reset)
+    expect(clock).to_have_text("0")
+    assert np.array_equal(tab.pixels(".bs-nodes"), start)
+
+
+def test_steady_play_shows_every_round_and_keeps_a_bounded_history(open_tab):
+    tab = open_tab("network=ring&n_agents=5")
+    tab.press("Reset")
+    tab.press("Steady")
+    tab.read("timeline.capacity = 45")
+    tab.press("Play")
+    tab.wait("(timeline.index = timeline.last) && timeline.head.round >= 80")
+    rounds = tab.read("timeline.frames.map((frame) => frame.round)")
+    assert len(rounds) == 45
+    assert set(np.diff(rounds[-40:])) == {1}
+    tab.key("s")
+    assert tab.text(".bs-transport [aria-pressed=true]") == "Glide"
+
+
+def test_flipping_the_truth_turns_the_right_wrong_until_they_relearn(open_tab):
+    tab = open_tab("network=complete&n_agents=6&n_experts=2&self_confidence=0.5")
+    tab.go_to(9)
+    assert tab.hues() == "b" * 6
+    tab.press("Flip the truth")
+    assert tab.hues() == "o" * 6
+    tab.key("f")
+    assert tab.text(".bs-flip b") == "C"
+    tab.go_to(15)
+    assert "o" not in tab.hues()
+    tab.press("Favourite state")
+    assert "C (true)" in tab.text(".bs-legend")
+    assert tab.count(GREEN, ".bs-nodes") > 2_000
+    tab.key("c")
+    assert tab.count(GREEN, ".bs-nodes") == 0
+
+
+def test_hover_drag_zoom_and_fit(open_tab):
+    tab = open_tab("lesson=7")
+    tab.go_to(12)
+    mouse = tab.page.mouse
+    mouse.move(*tab.spot(6))
+    assert "Stubborn: always says B" in tab.text(".bs-tooltip")
+    goal = tab.spot(2) + np.array([0, -100])
+    mouse.move(*tab.spot(2))
+    mouse.down()
+    mouse.move(*goal, steps=4)
+    mouse.up()
+    tab.press("Another seed")
+    tab.go_to(12)
+    assert tab.spot(2) == pytest.approx(goal, abs=1)
+    assert tab.hues() == "bbb-ooo"
+
+    gap = tab.spot(4)[0] - tab.spot(3)[0]
+    mouse.move(*tab.spot(3))
+    mouse.wheel(0, -350)
+    tab.wait("camera.zoom > 2")
+    tab.settle()
+    assert tab.spot(4)[0] - tab.spot(3)[0] == pytest.approx(2 * gap, rel=0.02)
+    tab.press("Fit the network")
+    assert tab.hues() == "bbb-ooo"
+
+
+def test_the_theme_follows_the_system_until_it_is_chosen(open_tab):
+    tab = open_tab(color_scheme="dark")
+    assert tab.pixels().mean() < 70
+    tab.press("Light or dark")
+    tab.page.reload()
+    tab.page.wait_for_selector(".bs-score b")
+    assert tab.pixels().mean() > 200
+
+
+def test_a_phone(open_tab):
+    tab = open_tab(viewport={"width": 375, "height": 740}, is_mobile=True, has_touch=True)
+    assert tab.read("document.querySelector('.bs-frame').scrollWidth") == 375
+    tab.go_to(15)
+    assert tab.count(BLUE, ".bs-nodes") > 3_000
+    tab.page.touchscreen.tap(*tab.spot(16))
+    expect(tab.page.locator(".bs-inspector h3")).to_contain_text("Agent 16")
+
+
+def test_tabs_are_independent_and_outlast_a_dropped_connection(open_tab):
+    one, other = open_tab(), open_tab()
+    one.press("Reset")
+    other.read("solara.debug.dropConnection()")
+    other.wait("solara.debug.reconnectCount === 1")
+    other.go_to(15)
+    assert (one.hues(), other.hues()) == ("-" * 34, "b" * 34)

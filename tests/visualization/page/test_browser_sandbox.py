@@ -1,0 +1,152 @@
+"""Settings, edits, uploads, downloads and links."""
+
+import runpy
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from belief_samples.agents import RULES
+from belief_samples.model import NETWORKS, SocialLearningModel
+
+GOLD = (255, 201, 51)
+MARKUP, FORMULA = "<img src=x onerror=alert(1)>", "=1+1"
+TIES = f"source,target\n{MARKUP},{FORMULA}\n{FORMULA},Ann\nAnn,{MARKUP}\n"
+
+
+def test_every_setting_changed_in_play_gives_that_models_picture(open_tab):
+    tab = open_tab()
+    for network in NETWORKS:
+        before = tab.pixels(".bs-ties")
+        tab.set("network", network)
+        assert (tab.pixels(".bs-ties") != before).any(axis=2).mean() > 0.01
+    for rule in RULES:
+        tab.set("rule", rule)
+        tab.wait(f"scene.runs[0].name === '{rule}' && timeline.frame.round > 0")
+    chosen = {
+        "n_agents": 12,
+        "n_states": 2,
+        "n_experts": 3,
+        "accuracy": 0.9,
+        "self_confidence": 0.3,
+    }
+    others = {"network": "grid", "rule": "belief-samples", "versus": "linear", "seed": 4}
+    for name, value in (others | chosen | {"true_state": "1"}).items():
+        tab.set(name, value)
+    assert tab.read("timeline.playing")
+    tab.go_to(2)
+    for side, rule in enumerate(["belief-samples", "linear"]):
+        model = SocialLearningModel("grid", rule=rule, rng=4, true_state=1, **chosen)
+        model.advance(100)
+        shown = tab.read(f"[...timeline.frame.runs[{side}].belief]")
+        assert shown == pytest.approx(model.beliefs.ravel(), abs=1e-6)
+    assert tab.hues(1) == "b" * 12
+
+    tab.set("n_agents", 10**7)
+    assert "up to 20,000" in tab.text(".bs-notice")
+    assert tab.page.input_value("[name=n_agents]") == "12"
+
+
+def test_each_tool_edits_the_society_and_a_link_repeats_it(open_tab):
+    tab = open_tab("lesson=7")
+    tab.press("Stubborn")
+    tab.click(6)
+    assert tab.read("scene.stubborn[6]") == 0
+    tab.click(6)
+    assert "theorem applies" in tab.text(".bs-diagnosis")
+
+    tab.press("Cut")
+    tab.page.mouse.click(*(tab.spot(3) + tab.spot(4)) / 2)
+    tab.settle()
+    assert tab.text(".bs-diagnosis b") == "Cannot learn: agents 4, 5, 6."
+    tab.go_to(15)
+    assert tab.hues() == "bbbb---"
+
+    tab.press("One-way")
+    tab.click(3)
+    tab.click(4)
+    assert tab.text(".bs-diagnosis b") == "Cannot learn: agents 4, 5, 6."
+    tab.press("Tie")
+    tab.click(3)
+    tab.click(4)
+    assert "theorem applies" in tab.text(".bs-diagnosis")
+
+    stars = tab.count(GOLD, ".bs-nodes")
+    tab.press("Expert")
+    tab.click(5)
+    assert tab.count(GOLD, ".bs-nodes") == pytest.approx(2 * stars, rel=0.2)
+    tab.key("Escape")
+    tab.go_to(9)
+    picture = tab.pixels(".bs-panels")
+
+    tab.page.get_by_label("Save and share").click()
+    tab.page.get_by_role("button", name="Copy link").click()
+    link = tab.page.locator(".bs-notice p").filter(has_text="#").inner_text().partition("#")[2]
+    twin = open_tab(link)
+    twin.go_to(9)
+    assert np.array_equal(twin.pixels(".bs-panels"), picture)
+
+
+@pytest.mark.parametrize("link", ["network=ties.csv", "ties=[[0,1", "lesson=9"])
+def test_a_broken_link_says_so_and_opens_the_start(open_tab, link):
+    tab = open_tab(link)
+    expect(tab.page.get_by_role("alert")).to_contain_text("That link does not work")
+    assert tab.read("scene.names.length") == 34
+
+
+def test_uploads_good_bad_and_ambiguous(open_tab):
+    tab = open_tab()
+    notice = tab.page.get_by_role("alert")
+    tab.go_to(15)
+    tab.upload("broken.toml", "network = [")
+    expect(notice).to_contain_text("broken.toml")
+    tab.press("Dismiss")
+    assert tab.hues() == "b" * 34
+
+    tab.upload("feud.csv", "source,target,weight\na,b,1\nb,a,2\nb,c,-1\nc,a,1\n")
+    tab.press("Read with --negative drop")
+    tab.wait("scene.names.join() === 'a,b,c'")
+
+    tab.upload("class.csv", TIES)
+    expect(notice).to_contain_text("class.csv")
+    assert tab.read("[...scene.ties.speakers]") == [1, 2, 0]
+    tab.page.select_option("[name=direction]", "reverse")
+    tab.wait("scene.ties.speakers.join() === '2,0,1'")
+    tab.press("Dismiss")
+    tab.page.mouse.move(*tab.spot(0))
+    assert tab.text(".bs-tooltip b") == MARKUP
+    tab.click(0)
+    assert tab.page.locator(".bs-page img").count() == 0
+    assert set(pd.read_csv(tab.download("Data")).agent) == {MARKUP, f"'{FORMULA}", "Ann"}
+
+
+def test_the_four_downloads_agree_with_the_screen(open_tab):
+    tab = open_tab("lesson=7")
+    tab.go_to(9)
+    data = pd.read_csv(tab.download("Data")).set_index("round")[["belief_A", "belief_B"]]
+    replayed = runpy.run_path(tab.download("Python script"))["model"]
+    assert data.loc[10**9].to_numpy() == pytest.approx(replayed.beliefs, abs=1e-6)
+    model = SocialLearningModel.from_scenario(tab.download("Scenario file"))
+    model.advance(1_000)
+    assert data.loc[1_000].to_numpy() == pytest.approx(model.beliefs, abs=1e-6)
+    picture = np.asarray(Image.open(tab.download("Picture")).convert("RGB"))
+    assert (picture == (213, 94, 0)).all(axis=2).sum() > 10_000
+
+
+def test_the_command_opens_on_a_file(open_tab, serving, tmp_path):
+    (tmp_path / "pair.toml").write_text(
+        "states = ['rain', 'sun']\ntrue_state = 'sun'\n"
+        "[network]\nties = [['a', 'b'], ['b', 'a']]\n"
+        "[likelihoods]\na = { means = [0, 1], spread = 1 }\n"
+    )
+    with serving(str(tmp_path / "pair.toml")) as address:
+        tab = open_tab(address=address)
+        tab.go_to(6)
+        assert (tab.hues(), tab.text(".bs-flip b")) == ("bb", "sun")
+        tab.set("network", "karate")
+        tab.set("network", "own")
+        tab.click(0)
+        assert "Gaussian" in tab.text(".bs-inspector")
+        tab.page.close()
