@@ -1,7 +1,9 @@
 """Where batches are played: in this process, on this machine's cores, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import time
@@ -15,7 +17,7 @@ import loky
 
 from ..agents import InputError
 from ..agents.errors import whole_number
-from .runs import Outcome
+from .runs import VERSION, Outcome
 
 MAX_WORKERS = 1024
 
@@ -123,6 +125,7 @@ class DaskPool:
     """Dask itself moves the batches of a lost worker to the others."""
 
     RECOUNT_SECONDS = 2.0
+    LOST = "The Dask scheduler went away. Finished runs are saved, and the same command resumes."
 
     def __init__(self, scheduler: Any) -> None:
         try:
@@ -132,42 +135,54 @@ class DaskPool:
                 "A scheduler needs Dask. Install this package with its extra: "
                 "pip install '.[dask]' in its folder."
             ) from None
-        self._killed_worker = distributed.KilledWorker
+        self._dask = distributed
         try:
             self._client = distributed.Client(scheduler, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"Cannot reach a Dask scheduler at {scheduler}: {error}") from None
         self._executor = self._client.get_executor(pure=False)
-        self._threads, self._counted = 0, -float("inf")
+        self._threads, self._counted = -1, -float("inf")
 
     def slots(self) -> int:
-        """A cluster grows and shrinks. With no worker yet, waiting batches show it the demand."""
+        """A cluster grows and shrinks. With no worker yet, a waiting batch shows it the demand."""
+        if self._client.status != "running":
+            raise ConnectionError(self.LOST)
         if time.monotonic() > self._counted + self.RECOUNT_SECONDS:
             try:
-                self._threads = sum(self._client.nthreads().values())
-            except (OSError, RuntimeError):
-                raise self._lost() from None
-            self._counted = time.monotonic()
+                threads = sum(self._client.nthreads().values())
+            except OSError:
+                raise ConnectionError(self.LOST) from None
+            if threads == 0 != self._threads:
+                logging.getLogger(__name__).info("Waiting for the cluster to have a worker.")
+            self._threads, self._counted = threads, time.monotonic()
         return 2 * self._threads + 1
 
     def submit(self, task: Task) -> Future[Outcome]:
         if self._client.status != "running":
-            raise self._lost()
-        future: Future[Outcome] = self._executor.submit(task, key=f"runs-{os.urandom(16).hex()}")
+            raise ConnectionError(self.LOST)
+
+        # Sent sealed, since Dask would open it on the scheduler and in the worker's own loop,
+        # which crashes where this package is missing. Nested, so that it is pickled by value.
+        def belief_samples_runs(sealed: bytes) -> Any:
+            return pickle.loads(sealed)()
+
+        future: Future[Outcome] = self._executor.submit(belief_samples_runs, pickle.dumps(task))
         return future
 
     def result(self, future: Future[Outcome]) -> Outcome:
         try:
             return future.result()
-        except self._killed_worker:
+        except self._dask.KilledWorker:
             raise WorkerDiedError from None
         except CancelledError:
-            raise self._lost() from None
-
-    def _lost(self) -> ConnectionError:
-        return ConnectionError(
-            "The Dask scheduler went away. Finished runs are saved, and the same command resumes."
-        )
+            raise ConnectionError(self.LOST) from None
+        except ImportError as error:
+            raise InputError(
+                f"A Dask worker cannot start the runs ({error}). "
+                f"Install belief-samples {VERSION} for every worker."
+            ) from None
 
     def close(self) -> None:
-        self._client.close()
+        # A client that is closed while it looks for a lost scheduler logs a traceback.
+        with self._dask.utils.silence_logging_cmgr(logging.CRITICAL):
+            self._client.close()

@@ -43,6 +43,21 @@ def test_losing_a_worker_changes_nothing(cluster, start, long_sweep, tmp_path, w
     pd.testing.assert_frame_equal(load_results(out, agents=True), agents, check_exact=True)
 
 
+def test_losing_the_scheduler_keeps_what_is_done(cluster, start, long_sweep, tmp_path, wait_until):
+    out = tmp_path / "out"
+    options = ["--out", out, "--scheduler", cluster.address, "--quiet"]
+    sweep = start("belief_samples.cli", "sweep", long_sweep[0], *options)
+    wait_until(lambda: list(out.glob("runs/part-*")))
+    cluster.client.close()
+    cluster.scheduler.kill()
+    _, errors = sweep.communicate()
+    assert sweep.returncode == 2
+    assert "the same command resumes" in errors
+    assert "Traceback" not in errors
+    assert run_sweep(long_sweep[0], out, workers=1, progress=False).reused > 0
+    pd.testing.assert_frame_equal(load_results(out), long_sweep[1], check_exact=True)
+
+
 def test_workers_need_none_of_our_files(cluster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     ties = tmp_path / "ties.csv"
