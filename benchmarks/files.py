@@ -21,7 +21,7 @@ EDGES_PER_AGENT = 10
 
 # Each file is read in a new process, after the imports, so that the peak is that reading's own.
 MEASURE = """
-import json, re, resource, sys, time
+import json, re, sys, time
 from pathlib import Path
 import belief_samples.model.files.formats
 from belief_samples.model.files import load_network
@@ -32,8 +32,7 @@ def megabytes(name):
 before, start = megabytes("VmRSS"), time.perf_counter()
 edges = load_network(sys.argv[1]).report.n_edges
 seconds, peak = time.perf_counter() - start, megabytes("VmHWM") - before
-helper = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-print(json.dumps([edges, seconds, max(peak, helper if sys.argv[1].endswith("xlsx") else 0)]))
+print(json.dumps([edges, seconds, peak]))
 """
 
 
@@ -162,7 +161,10 @@ def table(names: Iterable[str], sizes: Iterable[int]) -> None:
 
 
 def main() -> None:
-    print("Reading a random network with `load_network`. Peak memory is above that at the start.\n")
+    print(
+        "Reading a random network with `load_network`. Peak memory is counted above that at the "
+        "start, and leaves out the process that unpacks a workbook.\n"
+    )
     table(FORMATS, SIZES)
     if "--large" in sys.argv:
         print()

@@ -7,7 +7,7 @@ from ...agents import InputError
 from . import columns as known
 from .ends import find_ends, refuse_more_agents
 from .grid import SPACE, Grid, Indices, Mask, is_filled, mask, matches
-from .header import Header
+from .header import MOST_COLUMNS, Header
 from .names import check_listeners, number_ends, split_answers
 from .options import option
 from .report import count, quote, some
@@ -16,13 +16,15 @@ from .ties import Reading, Ties, declared_direction
 from .values import is_binary, is_number, is_value
 from .weights import column_name, find_weights
 
-_MOST_COLUMNS = 100
+_COLUMNS_EXAMINED = 100
 
 
 def read_list(header: Header, reading: Reading, konect: bool = False) -> Ties:
     body, options = header.body, reading.options
     if not len(body):
         raise InputError("it has a header but no ties.")
+    if len(header.names) > MOST_COLUMNS:
+        raise InputError(f"its header has {len(header.names):,} columns, too many for a list.")
     chosen = known.nomination_columns(header.names)
     if chosen and len(body) > 2 and all(is_binary(body[:SAMPLE].column(k)).all() for k in chosen):
         chosen = []  # such columns say whether a pair are friends, not who the friends are
@@ -45,7 +47,7 @@ def _read_edges(header: Header, reading: Reading, konect: bool) -> Ties:
     _check_lone_rows(body, alone, source, ends, reading)
     ties = Ties(nodes, ends[0][tied], ends[1], body.lines[tied])
 
-    others = [k for k in range(min(len(names), _MOST_COLUMNS)) if k not in (source, target)]
+    others = [k for k in range(min(len(names), _COLUMNS_EXAMINED)) if k not in (source, target)]
     others = [k for k in others if is_filled(body.column(k)).any() or reading.options.weight]
     report.format = "edge list"
     who = f"{column_name(names, source)} listens to {column_name(names, target)}"
@@ -101,6 +103,7 @@ def _check_widths(header: Header, konect: bool) -> list[str]:
         usual = int(np.bincount(widths).argmax())
         odd = (body.used > usual) | ((body.used > 1) & (body.widths < min(usual, int(full.max()))))
         body.refuse(odd, f"does not have {usual} cells like the other rows. {remedy}")
+    body.refuse(body.used > MOST_COLUMNS, f"is too long for one tie. {remedy}")
     return [""] * int(full.max())
 
 

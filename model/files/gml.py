@@ -12,6 +12,7 @@ from .ties import Reading, Ties
 _TOKEN = re.compile(
     r'\s*+(?:([A-Za-z_][\w.-]*+)\s*+(\[|"[^"]*+"|[^\s\[\]"]++)|(\])|#.*+|(\S++)|\Z)'
 )
+_AS_GRAPH = -1  # the graph may declare its direction after its edges
 _ENTITY = re.compile(r"&#?\w{1,8};")
 
 
@@ -47,16 +48,18 @@ def read_gml(text: str, reading: Reading) -> Ties:
             raise InputError(f"line {line}: {quote(closing or stray)} is out of place in GML.")
     if inside:
         raise InputError(f"it is cut short: the {quote(inside[-1])} near line {line} never ends.")
-    if not directed:
-        records.undirected = array("b", [True]) * len(records.lines)
-    if directed is None:
+    if directed is None and all(flag == _AS_GRAPH for flag in records.undirected):
         report.direction = "undirected, as GML is unless it says 'directed 1'"
+    flags = (not directed if flag == _AS_GRAPH else flag for flag in records.undirected)
+    records.undirected = array("b", flags)
     return records.ties()
 
 
 def _add(kind: str, record: dict[str, str], line: int, records: Records) -> None:
     if kind == "edge":
-        records.add_edge(record.pop("source", None), record.pop("target", None), line, False)
+        # Gephi declares the direction of each edge where a graph has both kinds.
+        undirected = record.pop("directed") == "0" if "directed" in record else _AS_GRAPH
+        records.add_edge(record.pop("source", None), record.pop("target", None), line, undirected)
         for name, value in record.items():
             records.set_attribute(name, value)
     elif kind == "node":

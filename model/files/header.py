@@ -17,7 +17,7 @@ from .ties import Reading
 from .values import is_missing, is_number, is_value
 
 _TITLE_ROWS = 30
-_MOST_COLUMNS = 500
+MOST_COLUMNS = 1000
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def known_header(table: Table, options: ReadOptions) -> Header | None:
     wanted = {plain(name) for name in asked if isinstance(name, str) and not name.isdecimal()}
 
     def is_header(names: list[str]) -> bool:
-        if len(names) > _MOST_COLUMNS:
+        if len(names) > MOST_COLUMNS:
             return False
         if wanted and wanted <= set(map(plain, names)):
             return True
@@ -135,7 +135,7 @@ def _is_header(first: list[str], line: int, below: Grid, reading: Reading) -> bo
         raise InputError("its columns Id and Label list nodes, not ties. Give the table of edges.")
     if not first[0]:
         return True
-    words = ~is_value(cells) | np.isin(np.arange(len(first)), weight_columns(first[:_MOST_COLUMNS]))
+    words = ~is_value(cells) | np.isin(np.arange(len(first)), weight_columns(first[:MOST_COLUMNS]))
     over_values = [
         bool(words[k]) and _all_values(sample.column(k)) for k in range(min(len(first), 10))
     ]
@@ -143,11 +143,19 @@ def _is_header(first: list[str], line: int, below: Grid, reading: Reading) -> bo
         return True
     if len(first) > 1 and all(over_values[:2]):
         return True
+    remedy = f"{option('header')} if it is not a tie, or {option('header', False)} if it is"
+    for k, word in enumerate(first[:2]):
+        numbered = len(below) > 2 and all(_all_values(sample.column(end)) for end in (0, 1))
+        if numbered and over_values[k] and not _recurs([word], below):
+            raise InputError(
+                f"line {line} could be a title or a tie: {quote(word)} stands above numbers. "
+                f"Say {remedy}."
+            )
     if len(first) < 2 or _recurs(first[:2], below) or is_number(cells[2:]).any():
         return False
     if any(re.search(r"\?|\b(name|who)\b", cell, re.I) for cell in first):
         return True
-    remedy = f"{option('header')} if it names the columns, or {option('header', False)} if not"
+
     ends = pa.concat_arrays([below.column(0), below.column(1)])
     if len(ends.unique()) < is_filled(ends).sum():
         raise InputError(

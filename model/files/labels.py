@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Hashable
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -17,9 +18,16 @@ _INTEGER = r"^(0|-?[1-9]\d{0,17})$"
 _WHOLE_FLOAT = r"^((0|[1-9]\d{0,14})(\.0+)?|\d(\.\d+)?e\+(0?\d|1[0-4]))$"
 
 
+def composed(name: object, form: Literal["NFC", "NFKC"] = "NFC") -> str:
+    """macOS stores an accent apart from its letter; the name is the same."""
+    text = str(name)
+    # Normalising takes quadratic time on a long run of accents.
+    return unicodedata.normalize(form, text) if len(text) < 500 else text
+
+
 def tidy(name: str) -> str:
     """One spelling for names that look the same: composed accents and plain single spaces."""
-    return " ".join(unicodedata.normalize("NFC", name).split())
+    return " ".join(composed(name).split())
 
 
 def as_labels(names: list[str]) -> tuple[Hashable, ...]:
@@ -74,7 +82,7 @@ def settle_lookalikes(
     nodes: tuple[Hashable, ...], codes: Indices, merge: bool, report: Report
 ) -> tuple[tuple[Hashable, ...], Indices]:
     """Typed names that differ only in case or a final stop are probably one person."""
-    keys = [unicodedata.normalize("NFKC", str(node)).casefold().rstrip(".") for node in nodes]
+    keys = [composed(node, "NFKC").casefold().rstrip(".") for node in nodes]
     if len(set(keys)) == len(nodes):
         return nodes, codes
     first: dict[str, int] = {}

@@ -30,7 +30,8 @@ def read_ties(table: Table, reading: Reading) -> Ties:
     is_list = konect or columns_given or options.layout in ("edges", "lists")
     matrix = None if is_list else find_matrix(grid, options.header)
     if matrix and header and not (matrix.rows and set(matrix.rows) == set(matrix.columns or ())):
-        matrix = matrix if matrix.first_row < header.first_row and matrix.columns else None
+        labelled = matrix.rows and matrix.columns and matrix.sure
+        matrix = matrix if labelled and matrix.first_row <= header.first_row else None
     if matrix:
         if not matrix.sure and options.layout is None:
             raise InputError(

@@ -36,7 +36,8 @@ class Matrix:
 
 def find_matrix(grid: Grid, header: bool | None) -> Matrix | None:
     """The matrix that a table holds, perhaps below a title."""
-    if len(grid) > 4 * int(grid.widths.max()) + _TITLE_ROWS:
+    height, width = len(grid), np.median(grid.widths[_TITLE_ROWS:][:SAMPLE].tolist() or grid.widths)
+    if height > 4 * width + _TITLE_ROWS or grid.used[: _TITLE_ROWS + 1].max() > 4 * height + _PEEK:
         return None
     for top in range(min(len(grid), _TITLE_ROWS)):
         rest = grid[top:]

@@ -93,6 +93,9 @@ def _find_separator(sample: list[str]) -> str:
     if not common:
         return SPACE
     best = common[0]
+    # Where only commas divide the header, another mark divides the answers within a cell.
+    if best not in bare[0] and all(re.search(r"\D,|,\D", line) for line in bare):
+        return ","
     with_mark = [line for line in bare if best in line]
     spaced = sum(SPACE in line and best not in line for line in bare)
     if spaced > len(with_mark) and best not in bare[-1]:

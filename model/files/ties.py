@@ -132,6 +132,10 @@ def _usable_weights(ties: Ties, reading: Reading) -> Floats:
     return weights
 
 
+def _has_no_cycle(adjacency: sp.csr_array) -> bool:
+    return bool(connected_components(adjacency, connection="strong")[0] == adjacency.shape[0])
+
+
 def _describe(adjacency: sp.csr_array, reading: Reading) -> None:
     report = reading.report
     report.n_nodes, report.n_edges = adjacency.shape[0], adjacency.nnz
@@ -150,5 +154,10 @@ def _describe(adjacency: sp.csr_array, reading: Reading) -> None:
         report.weights = "every tie weighs 1, as asked"
     else:
         report.weights = "every tie weighs 1" + (report.weights and f", in {report.weights}")
+    if adjacency.nnz >= 10 and not reading.options.mutual and _has_no_cycle(adjacency):
+        report.notes.append(
+            "No chain of ties leads back to its start, as when an undirected network lists each "
+            f"tie once. If ties run both ways, say {option('mutual')}."
+        )
     if not adjacency.nnz:
         report.cautions.append("It holds no ties.")

@@ -40,7 +40,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     except ValueError as error:
         at = re.search(r"at line (\d+)", str(error))
         line = text.split("\n", int(at[1]))[int(at[1]) - 1].strip() if at else ""
-        shown = f" The line is {quote(line)}.{_syntax_hint(line)}" if line else ""
+        shown = f" The line is {quote(line)}.{_syntax_hint(line[:200])}" if line else ""
         raise InputError(f"it is not valid TOML: {error}.{shown}") from None
 
 
@@ -67,9 +67,9 @@ class Schema(pydantic.BaseModel):
         for key in table if isinstance(table, dict) else ():
             if key not in cls.model_fields:
                 meant = cls.synonyms.get(str(key).lower(), str(key).lower()[:100])
-                hint = suggest(meant, cls.model_fields)
+                hint = cls.misplaced(key) or suggest(meant, cls.model_fields)
                 raise ValueError(
-                    f"unknown key {quote(key)}.{hint or cls.misplaced(key)}"
+                    f"unknown key {quote(key)}.{hint}"
                     + ("" if hint else f" The keys are {', '.join(cls.model_fields)}.")
                 )
         return table

@@ -8,13 +8,14 @@ from typing import Any
 
 from ...agents import InputError, suggest
 from ..files import LoadedNetwork, ReadOptions, Report, load_network
+from ..files.labels import composed
 from ..files.options import Caps
 from ..generators import NETWORKS
 from ..limits import MAX_STATES
 from .documents import read_toml, validate
 from .likelihood_table import read_likelihoods
 from .networks import inline_network
-from .people import People, as_likelihood, composed, in_state_order, named_states
+from .people import People, as_likelihood, in_state_order, named_states
 from .schema import LikelihoodFile, NetworkTable, ScenarioTable
 
 _PLAIN_KEYS = (

@@ -1,22 +1,17 @@
 """From a scenario's tables, keyed by agent, group or state, to the model's arguments."""
 
-import unicodedata
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from ...agents import Gaussian, InputError, suggest
+from ..files.labels import composed
 from ..files.report import quote, some
 from ..labels import MOST_SUGGESTED_FROM
 from .schema import GaussianSignal, misplaced
 
 EVERYONE = "everyone"
-
-
-def composed(name: object) -> str:
-    """macOS stores an accent apart from its letter; the name is the same."""
-    return unicodedata.normalize("NFC", str(name))
 
 
 class People:
@@ -30,6 +25,10 @@ class People:
         for name in self.groups:
             if name == EVERYONE or self._is_node(name):
                 raise InputError(f"groups: {name!r} already names an agent or everyone. Rename it.")
+        self.members = {
+            name: [self._node(member, f"groups.{name}") for member in members]
+            for name, members in self.groups.items()
+        }
 
     @cached_property
     def _labels(self) -> dict[str, Hashable]:
@@ -59,8 +58,7 @@ class People:
         for key, value in entries.items():
             name = composed(key)
             if name in self.groups:
-                for member in self.groups[name]:
-                    node = self._node(member, f"groups.{name}")
+                for node in self.members[name]:
                     if values.setdefault(node, value) != value:
                         group_of[node] = name
             elif name == EVERYONE and not self._is_node(name):

@@ -121,6 +121,11 @@ def test_ticked_boxes_in_one_cell_are_several_ties(read):
     assert result.edges == {("Ann", "Bob"): 1, ("Ann", "Cy"): 1, ("Bob", "Ann"): 1}
 
 
+def test_semicolons_between_answers_are_not_the_separator(read):
+    result = read("Name,Whom do you ask?\nAnn,Bob;Cy\nBob,Ann;Cy\nCy,Ann;Bob\n")
+    assert (result.nodes, len(result.edges)) == (["Ann", "Bob", "Cy"], 6)
+
+
 def test_a_name_may_hold_the_separator(read):
     result = read('from,to\n"Lee, Ann","Roy, Bob"\n"Roy, Bob","Day, Cy"\n')
     assert result.nodes == ["Lee, Ann", "Roy, Bob", "Day, Cy"]
@@ -171,6 +176,15 @@ def test_an_unknown_column_of_numbers_is_pointed_out(read):
     content = "from,to,emails\nAnn,Bob,4\nBob,Ann,9\n"
     assert "--weight emails" in read(content).report.cautions[0]
     assert read(content, weight="emails").edges == {("Ann", "Bob"): 4, ("Bob", "Ann"): 9}
+
+
+def test_a_list_without_cycles_suggests_mutual_ties(read):
+    assert "--mutual" in str(read("".join(f"{k} {k + 1}\n" for k in range(12))).report)
+
+
+def test_columns_of_different_things_are_pointed_out(read):
+    content = "person,club\n1,11\n2,12\n3,13\n3,11\n"
+    assert "same kind of thing" in read(content).report.cautions[0]
 
 
 def test_repeats_add_their_weights(read):
@@ -235,6 +249,7 @@ CONTACTS = "".join(f"{31220 + 500 * k} {k % 4} {(k + 1) % 4}\n" for k in range(1
         ("a,b,c\nb,c,a\nc,a,d\nd,a,b\n", "column 3 names agents too", {"layout": "lists"}),
         ("a:b\nb:a\n", "have one column", {"separator": ":"}),
         ("4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", "numbers of nodes and edges", {"header": True}),
+        ("Wave 1\n1 2\n2 3\n3 1\n", "'Wave' stands above numbers", {"header": True}),
         (CONTACTS, "column 1 looks like a time", {"source": 2, "target": 3}),
     ],
 )

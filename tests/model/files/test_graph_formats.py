@@ -39,7 +39,8 @@ YED = """<?xml version="1.0" encoding="UTF-8"?>
 GEXF = """<gexf xmlns="http://gexf.net/1.3" version="1.3"><graph defaultedgetype="directed">
 <attributes class="edge"><attribute id="0" title="kind"/></attributes>
 <nodes>{}</nodes><edges>
-<edge source="0" target="1" weight="0.5"><attvalues><attvalue for="0" value="kin"/></attvalues></edge>
+<edge source="0" target="1" weight="0.5">
+<attvalues><attvalue for="0" value="kin"/></attvalues></edge>
 <edge source="1" target="2" type="mutual"/><edge source="3" target="0" weight="0"/>
 </edges></graph></gexf>""".format(
     "".join(f'<node id="{index}" label="{name}"/>' for index, name in enumerate(NODES))
@@ -50,6 +51,7 @@ GEXF = """<gexf xmlns="http://gexf.net/1.3" version="1.3"><graph defaultedgetype
     "content",
     [
         GML,
+        GML.replace("target 2 ] edge [ source 2 target 1 ]", "target 2 directed 0 ]"),
         YED,
         YED.replace("UTF-8", "ISO-8859-1").encode("latin-1"),
         GEXF,

@@ -25,6 +25,7 @@ def zipped(name, content):
         ("1 2\n" * 100, {"max_bytes": 399}, "limit of 399 bytes"),
         (gzip.compress(b"1 2\n" * 10**6), {"max_bytes": 10**5}, "limit of 100,000 bytes"),
         (zipped("xl/sheet.xml", " " * 10**6), {"max_bytes": 10**5}, "limit of 100,000 bytes"),
+        ("1," * 5000, {}, "too long for one tie"),
         ("*Vertices 999999999999\n", {}, "999,999,999,999 agents"),
         ("% sym unweighted\n% 1 999999999999 999999999999\n1 2\n", {}, "999,999,999,999 agents"),
         (MARKET + "999999999999 999999999999 1\n1 2\n", {}, "999,999,999,999 agents"),
