@@ -63,6 +63,11 @@ class LearningAgent(mesa.Agent[Any]):
         self._minds.signal[self.index] = number(signal, argument)
         self.model.engine.play_stage(ABSORB, self.index)
 
+    def remove(self) -> None:
+        raise InputError(
+            f"Node {self.node!r} cannot leave in mid-run. Build a model on a network without her."
+        )
+
     @property
     def node(self) -> Hashable:
         node: Hashable = self.model.nodes[self.index]

@@ -109,7 +109,7 @@ class Likelihoods:
     def from_mapping(
         cls, given: Mapping[int, object], nodes: Sequence[Hashable], n_states: int | None
     ) -> Self:
-        """From {position: table or Gaussian}. Anyone left out tosses a fair coin."""
+        """From {position: table or Gaussian}."""
         blocks: list[tuple[Floats, float]] = []
         block_of = np.full(len(nodes), -1)
         seen: dict[int, int] = {}
@@ -120,8 +120,15 @@ class Likelihoods:
                 n_states = blocks[-1][0].shape[1]
             block_of[i] = seen[id(likelihood)]
         assert n_states is not None
-        if len(given) < len(nodes):
-            blocks.append((np.full((2, n_states), 0.5), 0.0))
+        return cls.from_blocks(blocks, block_of, n_states)
+
+    @classmethod
+    def from_blocks(
+        cls, blocks: list[tuple[Floats, float]], block_of: Integers, n_states: int
+    ) -> Self:
+        """From checked (rows, spread) pairs and each agent's pair. At -1 she tosses a fair coin."""
+        if block_of.min() < 0:
+            blocks = [*blocks, (np.full((2, n_states), 0.5), 0.0)]
         sizes = np.array([len(rows) for rows, _ in blocks])
         return cls(
             table=np.ascontiguousarray(np.concatenate([rows for rows, _ in blocks])),

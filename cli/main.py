@@ -17,10 +17,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name in COMMANDS:
-        try:
-            module = importlib.import_module(f".{name}", __package__)
-        except ModuleNotFoundError:  # TEMP
-            continue
+        module = importlib.import_module(f".{name}", __package__)
         description = module.__doc__ or ""
         command = commands.add_parser(
             name,

@@ -6,6 +6,8 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .reading import add_reading_arguments, flag, reading_options
+
 if TYPE_CHECKING:
     from ..model import SocialLearningModel
 
@@ -26,7 +28,6 @@ MODEL_OPTIONS = (
     "delta",
     "rng",
 )
-READER_OPTIONS = ("reverse", "mutual", "largest_component")
 
 
 def count(text: str) -> int:
@@ -80,36 +81,32 @@ def add_society_arguments(parser: argparse.ArgumentParser) -> None:
     add("--stubborn", action="append", metavar="NODE=STATE", help="may be given several times")
     add("--delta", type=float, help="step size of the adaptive rule (default: 0.1)")
     add("--seed", dest="rng", type=count, metavar="N", help="(default: a new one, which is shown)")
-    add = parser.add_argument_group("reading a network file").add_argument
-    add("--reverse", action="store_true", help="the second column listens to the first")
-    add("--mutual", action="store_true", help="every tie runs both ways")
-    add(
-        "--largest-component",
-        action="store_true",
-        help="keep only the largest strongly connected part",
-    )
+    add_reading_arguments(parser)
 
 
 def society_arguments(args: argparse.Namespace) -> tuple[dict[str, Any], object]:
-    """The model's arguments, and the reader's report if a network file was read."""
+    """The model's arguments, and, if a network file was read, the report to print."""
     from ..agents import InputError
 
     source = args.file or args.network or "karate"
-    reading = {name: value for name in READER_OPTIONS if (value := getattr(args, name))}
+    reading = reading_options(args)
     arguments: dict[str, Any] = {"network": source}
     report = None
     if Path(source).suffix.lower() == ".toml":
-        from ..model.scenario import load_scenario
+        from ..model.scenario import open_scenario
 
-        arguments = load_scenario(source)
+        scenario = open_scenario(source, warn=False)
+        arguments, report = scenario.arguments, scenario.report
     elif source not in NETWORKS.split(", ") and (Path(source).exists() or Path(source).suffix):
         from ..model.files import load_network
 
-        loaded = load_network(source, **reading)
+        loaded = load_network(source, warn=False, **reading)
         arguments, report, reading = {"network": loaded.network}, loaded.report, {}
     if reading:
-        flag = "--" + next(iter(reading)).replace("_", "-")
-        raise InputError(f"{flag} applies to a network file, and {source} is not one.")
+        raise InputError(
+            f"{flag(next(iter(reading)))} applies to a network file, and {source} is not one. "
+            "A scenario gives such options in its own network table."
+        )
     return arguments | _overrides(args), report
 
 
@@ -137,5 +134,4 @@ def _overrides(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def describes_society(args: argparse.Namespace) -> bool:
-    reading = any(getattr(args, name) for name in READER_OPTIONS)
-    return bool(args.file or args.network or reading or _overrides(args))
+    return bool(args.file or args.network or reading_options(args) or _overrides(args))

@@ -27,12 +27,12 @@ forgetful = Rule("forgetful", update, remember=remember)
 if __name__ == "__main__":
     rows = mesa.batch_run(
         SocialLearningModel,
-        {"rule": ["belief-samples", forgetful], "rounds_per_step": 10_000},
-        rng=range(20),
+        {"rule": ["belief-samples", forgetful], "rounds_per_step": [10_000, 300_000]},
+        rng=range(8),
         max_steps=1,
         number_processes=2,
         display_progress=False,
     )
     runs = pd.DataFrame(rows).astype({"rule": str})
-    print("Mean belief in the truth at round 10,000, on the karate club:")
-    print(runs.groupby("rule")["mean_belief"].mean().round(3).to_string())
+    print("Mean belief in the truth, on the karate club:")
+    print(runs.pivot_table("mean_belief", "rule", "round").round(3).to_string())

@@ -158,9 +158,10 @@ def _place_experts(
         raise InputError(f"accuracy must be above 0.5 and below 1, not {chance}.")
     kinds = min(count, len(wrong))
     tables = [expert_table(wrong[kind::kinds], n_states, chance) for kind in range(kinds)]
-    experts = generator(seed, Stream.EXPERTS).permutation(n_agents)[:count].tolist()
-    given = {i: tables[turn % kinds] for turn, i in enumerate(experts)}
-    return Likelihoods.from_mapping(given, index.nodes, n_states)
+    experts = generator(seed, Stream.EXPERTS).permutation(n_agents)[:count]
+    table_of = np.full(n_agents, -1)
+    table_of[experts] = np.arange(count) % max(1, kinds)
+    return Likelihoods.from_blocks([(table.T, 0.0) for table in tables], table_of, n_states)
 
 
 def _log_priors(priors: object, index: NodeIndex, n_states: int) -> Floats:

@@ -1,6 +1,7 @@
 """The columns that a model reports, and Mesa's DataCollector for them."""
 
 from functools import partial
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import mesa
@@ -53,6 +54,13 @@ class Collector(mesa.DataCollector):
                 "action": model.actions.tolist(),
             }
         super().collect(model)  # type: ignore[no-untyped-call]
+
+    def _record_agents(self, model: "SocialLearningModel") -> Any:
+        """Mesa's rows, without its call for every cell, unless the user has added a column."""
+        if tuple(self.agent_reporters) != AGENT_COLUMNS:
+            return super()._record_agents(model)  # type: ignore[no-untyped-call]
+        identities = [agent.unique_id for agent in model.agents]
+        return zip(repeat(model.time), identities, *self._agent_columns.values())
 
     def _model_value(self, name: str, model: object) -> object:
         return self._summary[name]

@@ -15,7 +15,7 @@ from ..agents import InputError, LearningAgent, Rule
 from ..agents.errors import number, whole_number
 from ..agents.minds import Floats, Integers
 from ..agents.rules import find_rule
-from . import checkpoint
+from . import checkpoint, garbage
 from .arguments import build_society
 from .diagnosis import AssumptionWarning, diagnose
 from .engine import Engine
@@ -86,6 +86,7 @@ class SocialLearningModel(mesa.Model[LearningAgent, Any]):
         collect_agents: bool = False,
         threads: int | None = None,
     ) -> None:
+        garbage.collect_if_due()
         self.seed = choose_seed(rng)
         super().__init__(rng=self.seed)
         rule = find_rule(rule)
@@ -114,6 +115,7 @@ class SocialLearningModel(mesa.Model[LearningAgent, Any]):
         if problems := diagnose(self.society).problems:
             warnings.warn(" ".join(problems), AssumptionWarning, stacklevel=2)
         self.engine = Engine(self.society, rule, float(delta), self.seed, threads)
+        garbage.note_allocation(sum(getattr(field, "nbytes", 0) for field in self.engine.minds))
         self.datacollector = Collector(collect_agents)
         self._bits_per_round = rule.bits(self.society.n_states)
         self._has_agents = False

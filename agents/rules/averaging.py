@@ -42,7 +42,7 @@ def bayes_on_own_belief(minds: Minds, i: int) -> None:
 
 @compiled
 def average_with_neighbours(minds: Minds, i: int) -> None:
-    """From the belief x in the making to a_ii x + sum over j != i of a_ij mu_j, in probabilities."""
+    """From the belief x in the making to a_ii x + sum over j != i of a_ij mu_j, not in logs."""
     weighted_average(minds, i, minds.odds, minds.belief, minds.odds)
     for state in range(minds.n_states):
         if minds.odds[i, state] > SMALLEST_SAFE:

@@ -1,3 +1,4 @@
+import dataclasses
 import signal
 import subprocess
 import sys
@@ -8,9 +9,10 @@ import pandas as pd
 import pytest
 
 from belief_samples.agents import RULES
-from belief_samples.cli import options
+from belief_samples.cli import options, reading
 from belief_samples.cli.main import COMMANDS, main
 from belief_samples.model import NETWORKS, SocialLearningModel
+from belief_samples.model.files import ReadOptions
 
 
 @pytest.fixture(autouse=True)
@@ -93,6 +95,7 @@ def test_ctrl_c_shows_progress_and_keeps_the_run():
 
 def test_help_is_true_and_imports_nothing_heavy():
     assert (", ".join(NETWORKS), ", ".join(RULES)) == (options.NETWORKS, options.RULES)
+    assert list(reading.FLAGS) == [option.name for option in dataclasses.fields(ReadOptions)]
     command = [sys.executable, "-X", "importtime", "-m", "belief_samples.cli", "--help"]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert all(name in result.stdout for name in COMMANDS)

@@ -109,6 +109,20 @@ def test_a_model_that_is_dropped_frees_its_arrays():
     assert counts() is None
 
 
+def test_large_models_do_not_pile_up():
+    gc.disable()
+    try:
+        runs = [weakref.ref(SocialLearningModel("ring", 10**5).engine) for _ in range(15)]
+    finally:
+        gc.enable()
+    assert sum(run() is not None for run in runs) < 7
+
+
+def test_an_agent_cannot_be_removed():
+    with pytest.raises(InputError, match="Node 0 cannot leave"):
+        SocialLearningModel().agents[0].remove()
+
+
 def test_log_spaced_rounds():
     assert log_spaced_rounds(1) == [1]
     assert log_spaced_rounds(250, 2) == [1, 3, 10, 32, 100, 250]
