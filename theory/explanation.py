@@ -236,7 +236,8 @@ class Explanation:
 
     def _on_a_new_expert(self) -> str:
         if (best := self.new_expert) is None:
-            return ""
+            none = "We found no single agent who, made an expert, would help all of the slowest."
+            return none if self.slowest else ""
         among = "" if best.tried_everyone else ", of a shortlist,"
         opening = f"The best agent{among} to make an expert on every wrong state is {best.node!r}"
         if gained := int(best.exponents.learns.sum() - self._exponents.learns.sum()):

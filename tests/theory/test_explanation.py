@@ -6,7 +6,7 @@ import pytest
 
 from belief_samples.agents import RULES, Gaussian
 from belief_samples.model import SocialLearningModel, log_spaced_rounds
-from belief_samples.theory import explain, forecast, new_expert
+from belief_samples.theory import explain, forecast, new_expert, waiting
 from belief_samples.theory.phrases import from_log, round_from_log10
 
 pytestmark = pytest.mark.filterwarnings("ignore::belief_samples.model.AssumptionWarning")
@@ -160,3 +160,15 @@ def test_numbers_are_rounded_as_a_reader_would():
     rounds = [round_from_log10(x) for x in (0, 1.5, 4.09, 14.6, 263, 2e7, math.inf)]
     assert rounds == ["1", "32", "12,000", "10^15", "10^260", "10^(10^7)", "10^(10^308)"]
     assert from_log(math.log(2.5) - 1_000 * math.log(10)) == "2.5e-1000"
+
+
+def test_carrying_on_past_the_last_round_errs_a_little_on_the_early_side(monkeypatch):
+    followed = explain(ring(6, 0.3)).log10_rounds
+    monkeypatch.setattr(waiting, "MAX_ROUND", 10**8)
+    assert 0 < followed - explain(ring(6, 0.3)).log10_rounds < 0.5
+
+
+def test_no_one_expert_helps_both_ends_of_a_line():
+    told = explain(SocialLearningModel("line", 7, likelihoods={3: EXPERT}))
+    assert told.new_expert is None
+    assert "no single agent" in str(told)
