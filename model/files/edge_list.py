@@ -52,7 +52,8 @@ def _read_edges(header: Header, reading: Reading, konect: bool) -> Ties:
     report.format = "edge list"
     who = f"{column_name(names, source)} listens to {column_name(names, target)}"
     report.direction = f"not declared, so directed: {who}"
-    for k in set(known.direction_columns(names)) & set(others):
+    typed = [k for k in others if matches(body[:1].column(k), "^(un)?directed$")[0]]
+    for k in {*known.direction_columns(names), *typed} & set(others):
         if (undirected := _read_direction(body, k, names[k], alone)) is not None:
             ties.undirected = undirected[tied]
             report.direction = declared_direction(ties.undirected, column_name(names, k))

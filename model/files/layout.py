@@ -29,10 +29,7 @@ def read_ties(table: Table, reading: Reading) -> Ties:
     columns_given = any(given is not None for given in (options.source, options.target))
     is_list = konect or columns_given or options.layout in ("edges", "lists")
     matrix = None if is_list else find_matrix(grid, options.header)
-    if matrix and header and not (matrix.rows and set(matrix.rows) == set(matrix.columns or ())):
-        labelled = matrix.rows and matrix.columns and matrix.sure
-        matrix = matrix if labelled and matrix.first_row <= header.first_row else None
-    if matrix:
+    if matrix and (not header or matrix.outweighs(header.first_row)):
         if not matrix.sure and options.layout is None:
             raise InputError(
                 f"its {len(matrix.body)} rows of {len(matrix.body)} numbers could be a matrix or a "

@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 
 from ...agents import InputError
 from .columns import bookkeeping_columns, is_total, plain
-from .grid import SPACE, Grid, is_filled, mask, matches, texts
+from .grid import SPACE, Grid, Texts, is_filled, mask, matches, texts
 from .labels import as_labels, tidy
 from .options import option
-from .report import count, some
+from .report import count, quote, some
 from .tables import SAMPLE
 from .ties import Reading, Ties
-from .values import is_binary, is_number, is_value, read_numbers
+from .values import is_absent, is_binary, is_missing, is_number, is_value, read_numbers
 
 _PEEK = 30
 _TITLE_ROWS = 10
@@ -32,6 +32,15 @@ class Matrix:
     first_row: int
     sure: bool = True
     remarks: tuple[str, ...] = ()  # columns of text on the right, which are ignored
+
+    def outweighs(self, header_row: int) -> bool:
+        """Whether it is a matrix even though that row has names such as V1 and V2, or u and v."""
+        if not self.columns:
+            return False
+        if self.rows and set(self.rows) == set(self.columns):
+            return True
+        numbered = _counts_up([re.sub(r"^\D*", "", name) for name in self.columns])
+        return self.sure and self.first_row <= header_row and bool(self.rows or numbered)
 
 
 def find_matrix(grid: Grid, header: bool | None) -> Matrix | None:
@@ -54,7 +63,7 @@ def find_matrix(grid: Grid, header: bool | None) -> Matrix | None:
         )
         if not found and not header and not below_header:
             found = _without_header(rest, top)
-        if found:
+        if found and (found.sure or not (top and header)):
             return found
         has_values = len(cells) > 1 and is_number(texts(cells[1:])).mean() > 0.5
         if has_values and (len(cells) > 2 or is_number(texts(cells)).all()):
@@ -98,6 +107,7 @@ def _with_header(grid: Grid, top: int, header: bool | None) -> Matrix | None:
         # Numbers that repeat, or match no row, are a first row whose diagonal cell is empty.
         fits &= len(set(columns)) == len(columns)
         fits &= bool(set(columns) & set(rows)) or _counts_up(columns)
+        fits &= rows == columns or not is_missing(_diagonal(grid)).all()
     if fits and columns and all(columns) and _holds_values(values):
         shared, square = len(set(rows) & set(columns)), len(rows) == len(columns)
         alike = 2 * shared > min(len(rows), len(columns)) and len(columns) > 1
@@ -155,8 +165,12 @@ def _passes_as_list(body: Grid) -> bool:
         return False
     if len(body) < 4:
         return True
-    diagonal = {body.column(k)[k].as_py() for k in range(4)}
-    return not (_only_binary(body) or diagonal <= {"0", "0.0", "", "NA"})
+    return not (_only_binary(body) or is_absent(_diagonal(body)).all())
+
+
+def _diagonal(grid: Grid) -> Texts:
+    top = grid[:_PEEK]
+    return texts([top.column(k)[k].as_py() for k in range(len(top))])
 
 
 def _same_by_position(rows: list[str], columns: list[str]) -> bool:
@@ -258,6 +272,11 @@ def _match_labels(
     in_rows, in_columns = set(rows), set(columns)
     only_rows = [name for name in rows if name not in in_columns]
     only_columns = [name for name in columns if name not in in_rows]
+    if only_rows and not only_columns:
+        stray = np.isin(rows, only_rows) & (matrix.body.used == 0)
+        if stray.any():
+            line, text = matrix.body.lines[stray][0], quote(rows[stray.argmax()])
+            raise InputError(f"line {line}: {text} has no column and no ties. Delete the line.")
     if only_rows and only_columns:
         if len(rows) != len(columns) or not _same_by_position(rows, columns):
             raise InputError(

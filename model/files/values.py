@@ -16,6 +16,7 @@ type Floats = NDArray[np.float64]
 
 MISSING = r"|na|n/a|#n/a|<na>|nan|null|none|-|\.|\x{2013}|\x{2014}"
 DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d"
+_NO_FRACTION = r"([.,]0+)?(e[+-]?0+)?"
 _YES, _NO = "true|yes|y|x", "false|no|n"
 _PLAIN = r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?"
 NUMBER = r"[-+\x{2212}]?(\d[\d.,\x{a0}\x{202f}]*|[.,]\d+)(e[+-]?\d+)?"
@@ -35,11 +36,11 @@ def is_value(cells: Texts) -> Mask:
 
 
 def is_absent(cells: Texts) -> Mask:
-    return matches(cells, f"^({MISSING}|0([.,]0+)?|{_NO})$")
+    return matches(cells, f"^({MISSING}|0{_NO_FRACTION}|{_NO})$")
 
 
 def is_binary(cells: Texts) -> Mask:
-    return matches(cells, f"^({MISSING}|[01]([.,]0+)?|{_YES}|{_NO})$")
+    return matches(cells, f"^({MISSING}|[01]{_NO_FRACTION}|{_YES}|{_NO})$")
 
 
 def read_numbers(

@@ -118,7 +118,8 @@ def _by_name(
     marks = [
         k
         for k in numeric
-        if (complete or is_binary(body.column(k)).all()) and is_absent(body.column(k)).any()
+        if (complete or len(others) == 1 or is_binary(body.column(k)).all())
+        and is_absent(body.column(k)).any()
     ]
     if not usual and len(marks) == 1 and complete and is_binary(body.column(marks[0])).all():
         return marks[0]

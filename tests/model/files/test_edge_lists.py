@@ -101,7 +101,7 @@ def test_numbered_agents_become_sorted_integers(read, content):
         "Timestamp,Your name,Whom do you ask?\n1/2/24,Ann,Bob\n1/2/24,Bob,Zoë\n1/3/24,Zoë,Ann\n",
         "from,to,year\nAnn,Bob,2001\nBob,Zoë,2005\nZoë,Ann,1999\n",
         "from,to,type\nAnn,Bob,kin\nBob,Zoë,mutual\nZoë,Ann,work\n",
-        "ego,alter,asks\nAnn,Bob,1\nAnn,Zoë,0\nBob,Ann,NA\nBob,Zoë,1\nZoë,Ann,1\nZoë,Bob,0\n",
+        "ego,alter,asks\nAnn,Bob,1.0E+00\nAnn,Zoë,0\nBob,Ann,NA\nBob,Zoë,1\nZoë,Ann,1\nZoë,Bob,0\n",
         "ego,alter,asks\nAnn,Bob,Yes\nAnn,Zoë,No\nBob,Ann,\nBob,Zoë,Yes\nZoë,Ann,TRUE\n",
         "Ann,Bob,1\nAnn,Zoë,0\nBob,Ann,NA\nBob,Zoë,1\nZoë,Ann,1\nZoë,Bob,0\n",
         "id,name,friend\n1,Ann,Bob\n2,Bob,Zoë\n3,Zoë,Ann\n",
@@ -201,6 +201,7 @@ def test_repeats_add_their_weights(read):
         ("# Undirected graph: x\n1\t2\n2\t3\n3\t4\n4\t1\n", both_ways(RING)),
         ("% sym posweighted\n1 2 3\n2 1 3\n1 1 5\n", {(1, 2): 3, (2, 1): 3, (1, 1): 5}),
         ("% sym posweighted\n1 2 3\n2 1 4\n1 1 5\n", {(1, 2): 7, (2, 1): 7, (1, 1): 5}),
+        ("1,2,Undirected\n2,3,Directed\n", {(1, 2): 1, (2, 1): 1, (2, 3): 1}),
         ("% bip unweighted\n1 1\n2 1\n", both_ways({("L1", "R1"): 1, ("L2", "R1"): 1})),
         (
             "Source,Target,Type,Id,Label,Weight\n1,2,Undirected,0,,2\n2,3,Directed,1,,1\n",
@@ -250,6 +251,7 @@ CONTACTS = "".join(f"{31220 + 500 * k} {k % 4} {(k + 1) % 4}\n" for k in range(1
         ("a:b\nb:a\n", "have one column", {"separator": ":"}),
         ("4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", "numbers of nodes and edges", {"header": True}),
         ("Wave 1\n1 2\n2 3\n3 1\n", "'Wave' stands above numbers", {"header": True}),
+        ("from,to,calls\na,b,2\nb,c,0\nc,d,3\n", "whether it exists", {"weight": "calls"}),
         (CONTACTS, "column 1 looks like a time", {"source": 2, "target": 3}),
     ],
 )

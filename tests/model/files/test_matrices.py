@@ -45,6 +45,7 @@ NUMBERS = ["1", "2", "3", "4"]
         (text(quoted(NAMES), quoted(NAMES), " "), NAMES),
         (text(quoted(["", "Ann.Lee", "Bob", "NA.", "X007"]), quoted(NAMES)), NAMES),
         (text(NAMES), NAMES),
+        (text(["V1", "V2", "V3", "V4"]), ["V1", "V2", "V3", "V4"]),
         ("Advice,,,,\n,Advisers,,,\n" + text(["", *NAMES], NAMES), NAMES),
         (text(["", *NAMES], NAMES).replace("\n", ",checked\n"), NAMES),
         (text(None, list("abcd")), list("abcd")),
@@ -73,6 +74,12 @@ def test_the_grid_of_a_form(read):
 def test_an_empty_diagonal_is_no_header(read):
     result = read(",1,0,0\n0,,1,0\n0,0,,1\n1,0,0,\n")
     assert set(result.edges) == {(0, 1), (1, 2), (2, 3), (3, 0)}
+
+
+def test_ranks_with_a_missing_diagonal_have_no_header(read):
+    result = read("NA,1,2,3\n2,NA,1,3\n1,3,NA,2\n3,1,2,NA\n")
+    assert (result.nodes, len(result.edges), result.edges[0, 3]) == ([0, 1, 2, 3], 12, 3)
+    assert read("NA,1,0\n0,NA,1\n1,0,NA\n").edges == {(0, 1): 1, (1, 2): 1, (2, 0): 1}
 
 
 def test_two_agents_with_labels_are_a_matrix(read):
@@ -113,6 +120,7 @@ def test_fractions_cannot_be_agents(read):
         (",a,b,c\na,0,1,0\nb,1,0,1\nd,1,1,0\n", r"rows without a column \('d'\)"),
         (",a,b,b\na,0,1,0\nb,1,0,1\nb,1,1,0\n", "more than one row"),
         (",a,b,Total\na,0,1,1\nb,1,0,1\nTotal,1,1,2\n", "'Total', is no agent"),
+        (",a,b,c\na,0,1,0\nb,0,0,1\nc,1,0,0\nSource: me,,,\n", "line 5: 'Source: me'"),
         (",sex,a,b,c\na,F,0,1,0\nb,M,1,0,1\nc,F,1,1,0\n", "heads a matrix.*'sex'"),
     ],
 )
