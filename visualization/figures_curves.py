@@ -70,7 +70,7 @@ def _plot_means(
         ax.set_xmargin(0.01)
         if is_share:
             ax.set_ylim(-0.02, 1.02)
-        footnote(ax, results.caption("Mean and 95% interval"))
+        footnote(ax, results.caption("mean"))
     return ax
 
 
@@ -103,14 +103,14 @@ def plot_error(
         ax.set_ylim(bottom, (1 / bottom) ** 0.03)
         ax.set(xscale="log", yscale="log", xlabel="Round", ylabel=label)
         ax.set_xmargin(0.01)
-        footnote(ax, results.caption("Median and 95% interval"))
+        footnote(ax, results.caption("median", interval_from=6))
     return ax
 
 
 def _floor(lows: list[float]) -> float:
     if max(lows) < VANISHED:
         return VANISHED
-    return min(FLOOR_BESIDE_OTHERS if low < VANISHED else low / 2 for low in lows)
+    return min(FLOOR_BESIDE_OTHERS if low < VANISHED else 0.9 * low**1.05 for low in lows)
 
 
 def _forecast(group: Results, curve: pd.DataFrame) -> "pd.Series[float] | None":

@@ -44,6 +44,10 @@ class Results:
     arguments: list[str]
     labelled: dict[str, dict[str, Any]]
     archive: Archive | None
+    # In a panel: the rows of the whole figure, so that all panels agree on colours and ticks,
+    # and the arguments that tell the panels apart.
+    whole: pd.DataFrame | None = None
+    over: Sequence[str] = ()
 
     @classmethod
     def of(cls, source: ResultsLike) -> "Results":
@@ -70,10 +74,15 @@ class Results:
         folder = rows.attrs.get("folder")
         return cls(rows, arguments, labelled, None if folder is None else Archive(folder))
 
+    @property
+    def _figure_rows(self) -> pd.DataFrame:
+        return self.rows if self.whole is None else self.whole
+
     @cached_property
     def varied(self) -> list[str]:
         """The arguments that take several values, with the rule first."""
-        names = [name for name in self.arguments if self.rows[name].nunique() > 1]
+        free = [name for name in self.arguments if name not in self.over]
+        names = [name for name in free if len(self.levels(name)) > 1]
         return sorted(names, key=lambda name: name != "rule")
 
     def names(self, given: Names | None, argument: str) -> list[str]:
@@ -98,21 +107,28 @@ class Results:
 
     def levels(self, name: str) -> list[Any]:
         """Numbers in rising order, and anything else in the order of the sweep."""
-        values = self.rows[name].unique().tolist()
+        values = self._figure_rows[name].unique().tolist()
         return sorted(values) if pd.api.types.is_numeric_dtype(self.rows[name]) else list(values)
 
-    def count(self, by: Sequence[str]) -> int:
-        return self.rows.groupby(list(by), observed=True).ngroups if by else 1
+    def keys(self, by: Sequence[str]) -> list[tuple[Any, ...]]:
+        """The combinations of `by` that occur, in the order of their levels."""
+        if not by:
+            return [()]
+        ranks = [{value: at for at, value in enumerate(self.levels(name))} for name in by]
+        found = self._figure_rows[list(by)].drop_duplicates().itertuples(index=False, name=None)
+        return sorted(found, key=lambda key: [r[v] for r, v in zip(ranks, key, strict=True)])
 
     def groups(self, by: Sequence[str]) -> Iterator[tuple[tuple[Any, ...], Self]]:
-        if not by:
-            yield (), self
-            return
-        ranks = [{value: at for at, value in enumerate(self.levels(name))} for name in by]
-        found = self.rows.groupby(list(by), observed=True, sort=False).indices
-        keyed: dict[Any, Any] = {(key,) if len(by) == 1 else key: at for key, at in found.items()}
-        for key in sorted(keyed, key=lambda key: [r[v] for r, v in zip(ranks, key, strict=True)]):
-            yield key, replace(self, rows=self.rows.take(keyed[key]))
+        for key in self.keys(by):
+            keep = np.ones(len(self.rows), bool)
+            for name, value in zip(by, key, strict=True):
+                keep &= (self.rows[name] == value).to_numpy()
+            if keep.any():
+                yield key, replace(self, rows=self.rows[keep]) if by else self
+
+    def panels(self, over: Sequence[str]) -> Iterator[tuple[tuple[Any, ...], Self]]:
+        for key, group in self.groups(over):
+            yield key, replace(group, whole=self.rows, over=over)
 
     def where(self, keep: "pd.Series[bool]") -> Self:
         return replace(self, rows=self.rows[keep])
@@ -125,16 +141,14 @@ class Results:
         last = self.rows.groupby(self.varied, observed=True)["round"].transform("max")
         return self.where(rounds == last)
 
-    def caption(self, estimate: str) -> str:
+    def caption(self, estimate: str, interval_from: float = 2) -> str:
         """How many runs stand behind each estimate, and whether they are approximate."""
-        if self.varied:
-            runs = self.rows.groupby(self.varied, observed=True)["seed"].nunique()
-            least, most = runs.min(), runs.max()
-        else:
-            least = most = self.rows["seed"].nunique()
+        runs = self.final().rows.groupby(self.varied or "round", observed=True)["seed"].nunique()
+        least, most = runs.min(), runs.max()
         count = f"{most:,}" if least == most else f"{least:,} to {most:,}"
+        interval = " and 95% interval" if most >= interval_from else ""
+        text = f"{estimate}{interval} of {count} runs" if most > 1 else "one run"
         leaped = "leaped" in self.rows and self.rows["leaped"].any()
-        text = f"{estimate} of {count} runs" if most > 1 else "One run"
         return text + (", leaping (approximate)" if leaped else "")
 
     def only_rule(self, name: str) -> bool:

@@ -17,11 +17,12 @@ from ..agents.errors import whole_number
 from ..experiments.archive import Archive
 from ..model import AssumptionWarning
 from ..model.limits import MAX_ROUND
-from .figures_axes import plot_panels, setting_label
+from .figures_axes import setting_label
 from .figures_curves import plot_bits, plot_error, plot_learning
 from .figures_data import Results
 from .figures_network import plot_network
 from .figures_outcomes import plot_heat_map, plot_mislearning
+from .figures_panels import plot_panels
 from .style import MUTED, PALETTE, save_figure, style
 
 
@@ -77,6 +78,8 @@ def write_figures(
 def _suits(kind: str, request: Request) -> bool:
     if kind == "bits":
         return bool({"rule", "n_states"} & set(request.order))
+    if kind == "mislearning":
+        return request.results.rows["seed"].nunique() > 1
     return kind != "heat-map" or len(request.order) > 1
 
 

@@ -68,7 +68,8 @@ def plot_network(
         leaped = ", leaping (approximate)" * model.leaped
         ax.set_title(f"{plain(model.rule.name)} at round {round_label(model.round)}{leaped}")
         ax.set_aspect("equal", adjustable="datalim")
-        ax.margins(0.07)
+        ax.update_datalim([points.min(axis=0) - 0.08, points.max(axis=0) + np.array([0.08, 0.18])])
+        ax.margins(0.01)
         ax.set_axis_off()
     return ax
 

@@ -53,7 +53,7 @@ def plot_mislearning(
         ax.tick_params(axis="y", which="both", length=0)
         ax.grid(False, axis="y")
         ax.grid(True, axis="y", which="minor")
-        footnote(ax, final.caption(f"{last_round_label(final)}: share and 95% interval"))
+        footnote(ax, f"{last_round_label(final)}: {final.caption('share')}")
     return ax
 
 
@@ -95,7 +95,9 @@ def plot_heat_map(
                     text = _cell_text(value)
                     ax.text(at, row, text, ha="center", va="center", color=colour, size="small")
         for axis, name, levels in ((ax.xaxis, x, columns), (ax.yaxis, y, rows)):
-            step = math.ceil(len(levels) / MOST_TICKS)
+            step = (
+                1 if isinstance(levels[0], str) or len(levels) <= MOST_TICKS else len(levels) // 5
+            )
             axis.set_ticks(range(0, len(levels), step), map(value_label, levels[::step]))
             axis.set_label_text(plain(name))
         if sum(len(text.get_text()) for text in ax.get_xticklabels()) > 32:
@@ -107,7 +109,7 @@ def plot_heat_map(
         ax.grid(False)
         ax.tick_params(length=0)
         ax.spines[:].set_visible(False)
-        footnote(ax, final.caption(f"{last_round_label(final)}: mean"))
+        footnote(ax, f"{last_round_label(final)}: {final.caption('mean', math.inf)}")
     return ax
 
 

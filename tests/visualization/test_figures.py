@@ -152,6 +152,13 @@ def test_panels_share_one_legend(results):
     assert [len(legend.texts) for legend in figure.legends] == [3]
 
 
+def test_a_panel_that_lacks_a_curve_keeps_the_colours_of_the_others(results):
+    gappy = results.query("not (self_confidence == 0.8 and rule == 'sampled-linear')")
+    full, partial = map(lines, plot_panels(plot_learning, gappy, over="self_confidence").axes)
+    assert len(partial) == 2
+    assert all(line.get_color() == full[rule].get_color() for rule, line in partial.items())
+
+
 def test_a_snapshot_colours_everyone_and_keeps_names_as_text(tmp_path):
     names = ["$x^$", "_Ben", "<Cy&>"]
     graph = nx.cycle_graph(names, nx.DiGraph)
