@@ -65,16 +65,23 @@ class Gate:
                     break
                 if used[kind] < RATIONED.get(kind, 0):
                     used[kind] += 1
-                    break
+                    return _plain_run(message) if kind == "comm_msg run" else message
             return message
 
         await self.app(scope, receive_allowed, send)
 
 
+def _plain_run(message: Message) -> Message:
+    """Solara would set any attribute that the request's themes name. This page has its own."""
+    request = json.loads(_json(message))
+    request["content"]["data"]["args"] = {"path": "/", "themes": None, "dark": False}
+    return {"type": "websocket.receive", "text": json.dumps(request)}
+
+
 def _kind(message: Message) -> str:
     """A message's type and what it asks for, or nothing if it is malformed."""
     try:
-        text = message.get("text") or _json_part(message["bytes"])
+        text = _json(message)
         return _describe(json.loads(text)) if len(text) <= MAX_JSON_BYTES else ""
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return ""
@@ -91,8 +98,11 @@ def _describe(message: Any) -> str:
     return " ".join(words)
 
 
-def _json_part(packet: bytes) -> bytes:
-    """Jupyter's binary message: a count of parts, their offsets, then the JSON and the buffers."""
+def _json(message: Message) -> str | bytes:
+    """Jupyter's binary message is a count of parts, their offsets, the JSON and the buffers."""
+    if message.get("text") is not None:
+        return str(message["text"])
+    packet: bytes = message["bytes"]
     parts, start, stop = (int.from_bytes(packet[at : at + 4]) for at in (0, 4, 8))
     if parts != 2:
         raise ValueError("An upload has one buffer.")

@@ -25,7 +25,8 @@ def outlook(playback: Playback) -> dict[str, Any]:
     models = [track.model for track in playback.tracks]
     model = next((each for each in models if each.can_leap), models[0])
     try:
-        found = _diagnosis(model) | {"slopes": _slopes(model) if model.can_leap else []}
+        slopes = _slopes(model) if model.can_leap else []
+        found = _diagnosis(model, slopes) | {"slopes": slopes}
     except InputError as error:
         # A society without a forecast is still worth playing.
         found = {
@@ -38,7 +39,7 @@ def outlook(playback: Playback) -> dict[str, Any]:
     return found | {"side": models.index(model), "rules_out": rules_out}
 
 
-def _diagnosis(model: SocialLearningModel) -> dict[str, Any]:
+def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict[str, Any]:
     explanation, is_free = explain(model), model.society.stubborn < 0
     failing, misled = explanation.cannot_learn & is_free, explanation.ends_wrong & is_free
     sentences = diagnose(model.society).problems[:-1]
@@ -55,11 +56,10 @@ def _diagnosis(model: SocialLearningModel) -> dict[str, Any]:
     else:
         verdict = "Everyone can hear of every wrong state."
         sentences.append("The paper’s theorem is about another rule, belief samples.")
-    if slowest := explanation.slowest:
-        name = _names(model, np.arange(len(is_free)) == slowest.index)
-        sentences.append(
-            f"Slowest learner: {name}, with a forecast slope of −{slowest.exponent:.2g}."
-        )
+    for slowest in slopes[:1]:
+        name = _names(model, np.arange(len(is_free)) == slowest["node"])
+        slope = f"−{slowest['exponent']:.2g}"
+        sentences.append(f"Slowest learner: {name}, with a forecast slope of {slope}.")
     return {"verdict": verdict, "is_sound": not failing.any(), "sentences": sentences}
 
 
@@ -78,6 +78,7 @@ def _slopes(model: SocialLearningModel) -> list[dict[str, Any]]:
     by_ear[:, society.true_state] = False
     powers = np.where(by_ear, exponents(society).values, np.inf).min(axis=1)
     learners = ((society.stubborn < 0) & (powers > 0) & np.isfinite(powers)).nonzero()[0]
+    learners = learners[powers[learners].round(9).argsort(kind="stable")]
     _, distinct = np.unique(powers[learners].round(2), return_index=True)
     picks = np.linspace(0, len(distinct) - 1, min(SLOPES_DRAWN, len(distinct))).round().astype(int)
     return [{"node": i, "exponent": powers.item(i)} for i in learners[distinct[picks]].tolist()]

@@ -15,7 +15,7 @@ DECADE = (100, 125, 160, 200, 250, 320, 400, 500, 630, 800)
 GLIDE = sorted({step * 10**power // 100 for power in range(16) for step in DECADE})
 
 # Exact rounds stop at a power of ten, before they cost a tab about this many multiplications.
-EXACT_WORK = 3e8
+EXACT_WORK = 5e8
 EXACT_ROUNDS = (10**3, 10**5)
 # Agents written in Python are slow. Their frames are cut to this length, so controls still answer.
 FRAME_SECONDS = 0.08

@@ -43,7 +43,11 @@ def test_only_the_pages_own_messages_reach_solara():
     def custom(**content):
         return text("comm_msg", data={"method": "custom", "content": content})
 
-    request, run = custom(view="v", id=1, request={}), text("comm_msg", data={"method": "run"})
+    def run(themes):
+        arguments = {"path": "/", "themes": themes, "dark": False}
+        return text("comm_msg", data={"method": "run", "args": arguments})
+
+    request = custom(view="v", id=1, request={})
     refused = [
         text("comm_open", target_name="jupyter.widget"),
         text("comm_msg", data={"method": "update", "state": {}}),
@@ -51,7 +55,7 @@ def test_only_the_pages_own_messages_reach_solara():
         custom(view="v" * 300_000, id=1, request={}),
         "not JSON",
     ]
-    waiting, reached = [*refused, *[run] * 5, request], []
+    waiting, reached = [*refused, *[run({"light": {"comm": 1}})] * 5, request], []
 
     async def receive():
         return {"type": "websocket.receive", "text": waiting.pop(0)}
@@ -63,7 +67,7 @@ def test_only_the_pages_own_messages_reach_solara():
     headers = [(b"origin", b"http://here"), (b"host", b"here")]
     scope = {"type": "websocket", "path": "/kernels/k/channels", "headers": headers}
     asyncio.run(Gate(solara, list)(scope, receive, None))
-    assert reached == [run, run, run, request]
+    assert reached == [*[run(None)] * 3, request]
 
 
 def test_a_full_server_says_so():

@@ -21,7 +21,7 @@ export class Camera {
         (height / 2 - margin) / Math.max(this.bounds[1], 0.01),
       );
     const radius = (scale) =>
-      clamp((scene.short_names ? 0.33 : 0.27) * scene.spacing * scale, 1.2, 27 * unit);
+      clamp((scene.short_names ? 0.33 : 0.27) * scene.spacing * scale, 1.3 * unit, 27 * unit);
     this.scale = Math.max(1, fit(radius(fit(0)) + 16 * unit)) * this.zoom;
     this.radius = radius(this.scale);
     this.origin = [width / 2 + this.pan[0], height / 2 + this.pan[1]];

@@ -64,6 +64,10 @@ function describe(lab, node) {
   );
   const drawn = run.action[node];
   const isCounting = rule.name === "belief-samples";
+  const otherwise =
+    scene.stubborn[node] >= 0
+      ? "She ignores all of it"
+      : !isCounting && `By the rule “${rule.title}”`;
   const heard = isCounting
     ? `What her ${count(ties.length)} neighbour${ties.length > 1 ? "s" : ""} said before, counted from 1`
     : rule.samples
@@ -103,17 +107,7 @@ function describe(lab, node) {
       h(
         "tfoot",
         {},
-        step(
-          isCounting
-            ? [
-                "belief ∝ private",
-                h("sup", {}, "weight"),
-                " × each count",
-                h("sup", {}, "weight"),
-                " (eq. 3)",
-              ]
-            : rule.title,
-        ),
+        step(otherwise || equation()),
         row("tr.belief", "her belief", "", of(run.belief, node), percent),
         h(
           "tr.sample",
@@ -130,6 +124,11 @@ function describe(lab, node) {
       ),
     ),
   ];
+}
+
+function equation() {
+  const power = () => h("sup", {}, "weight");
+  return ["belief ∝ private", power(), " × each count", power(), " (eq. 3)"];
 }
 
 function likelihoodRows({ likelihood, states }, run, node, row) {

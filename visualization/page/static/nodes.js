@@ -22,8 +22,8 @@ export function drawNodes(pen, lab, camera, side) {
 export function drawMarks(pen, { scene, palette, selected, tieFrom }, camera) {
   const { radius } = camera;
   const experts = scene.expert.reduce((sum, flag) => sum + flag, 0);
-  const size = Math.max(radius * 0.62, experts > 40 ? 3 : 8 * palette.unit);
-  const offset = radius > 6 ? radius * 0.6 + size * 0.4 : 0;
+  const size = Math.max(radius * 0.62, experts > 40 ? Math.min(radius, 6) : 7 * palette.unit);
+  const offset = radius * 0.6 + size * 0.4;
   scene.expert.forEach((isExpert, node) => {
     const [x, y] = camera.at(node);
     if (isExpert) star(pen, x + offset, y - offset, size, palette);
@@ -108,5 +108,5 @@ export function star(pen, x, y, size, palette) {
   Object.assign(pen, { fillStyle: palette.gold, strokeStyle: "#14202b", lineJoin: "round" });
   pen.lineWidth = Math.min(1.4, size / 6);
   pen.fill();
-  pen.stroke();
+  if (size > 2) pen.stroke();
 }

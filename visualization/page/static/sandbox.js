@@ -86,11 +86,14 @@ export function sandbox(lab) {
       chooser,
       h("b", {}, "Upload…"),
     ),
-    field("half", "A row X, Y in the file means", direction),
+    field("half", "A row X, Y means", direction),
   );
 
   lab.on("settings", () => {
     const { scene } = lab;
+    // Likelihoods from a file or a notebook stay as they are.
+    const whose = scene.fixed.includes("n_experts") ? "Added experts’" : "Experts’";
+    readouts.accuracy.previousSibling.textContent = `${whose} accuracy`;
     const own = scene.own ? [["own", scene.own]] : [];
     const allRules = scene.own_rule ? [...rules, [scene.own_rule, scene.own_rule]] : rules;
     const lists = {

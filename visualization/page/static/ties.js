@@ -9,7 +9,7 @@ export function drawTies(pen, { scene, palette, selected }, camera, side) {
   const width = clamp(camera.radius / 9, 1, 2.4);
   pen.strokeStyle = pen.fillStyle = palette.tie;
   pen.lineWidth = width;
-  pen.globalAlpha = clamp((25 * camera.zoom) / Math.sqrt(listeners.length), 0.12, 1);
+  pen.globalAlpha = clamp((400 * camera.zoom) / listeners.length, 0.04, 1);
   if (scene.runs[side].bits === 0) pen.globalAlpha *= 0.25;
   const stride = Math.ceil(listeners.length / MOST_TIES);
   for (let tie = 0; tie < listeners.length; tie += stride) {
