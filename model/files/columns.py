@@ -39,7 +39,8 @@ def plain(name: str) -> str:
 
 
 def named_columns(pattern: str, names: list[str]) -> list[int]:
-    return [index for index, name in enumerate(names) if re.fullmatch(pattern, plain(name))]
+    found = {name for name in set(names) if re.fullmatch(pattern, plain(name))}
+    return [index for index, name in enumerate(names) if name in found]
 
 
 def end_columns(names: list[str], surely: bool = False) -> tuple[int, int] | None:

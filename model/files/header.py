@@ -42,7 +42,8 @@ def known_header(table: Table, options: ReadOptions) -> Header | None:
             return False
         if wanted and wanted <= set(map(plain, names)):
             return True
-        return bool(end_columns(names) or nomination_columns(names))
+        has_words = any(character.isalpha() for name in set(names) for character in name[:200])
+        return has_words and bool(end_columns(names) or nomination_columns(names))
 
     for top in range(min(len(grid), _TITLE_ROWS)):
         names, body = grid.row(top), grid[top + 1 :]
