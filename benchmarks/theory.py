@@ -1,7 +1,6 @@
 """The cost of `forecast`, `check` and `verify`, and the error of the two estimates in `check`."""
 
 import math
-import os
 import subprocess
 import sys
 import tempfile
@@ -61,16 +60,20 @@ SMALL: dict[str, dict[str, Any]] = {
     },
 }
 FLAGS = {"n_experts": "--experts", "n_states": "--states", "self_confidence": "--self-confidence"}
+# ru_maxrss would include the memory of this process, which the child starts with.
+COMMAND = """
+from belief_samples.cli.main import main
+assert main() == 0
+print(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])
+"""
 
 
 def command(*words: object) -> str:
     """Wall time and peak memory, from the start of the process."""
     start = time.perf_counter()
-    line = [sys.executable, "-m", "belief_samples.cli", *map(str, words)]
-    with subprocess.Popen(line, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, line
-    return f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
+    line = [sys.executable, "-c", COMMAND, *map(str, words)]
+    peak = subprocess.run(line, check=True, capture_output=True, text=True).stdout.split()[-1]
+    return f"{time.perf_counter() - start:.1f} s, {int(peak) / 1024:.0f} MB"
 
 
 def speed() -> None:

@@ -6,12 +6,14 @@ network has long thin parts, and those alone are factorised.
 """
 
 from collections.abc import Callable
+from functools import cache
 
 import numba
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator, bicgstab, splu
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from ..agents.minds import Floats
 
@@ -62,11 +64,18 @@ def _factorise(system: sp.sparray) -> Solve:
     return solve
 
 
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
 def _krylov(system: sp.csr_array, b: Floats, roughly: Solve) -> tuple[Floats, bool]:
     """The solution, and whether the method gave up short of it."""
     scale = np.abs(b).max()  # its tests for breakdown are absolute
     inverse = LinearOperator(system.shape, roughly, dtype=float)
-    x, status = bicgstab(system, b / scale, rtol=TOLERANCE, maxiter=MOST_STEPS, M=inverse)
+    # Threads gain nothing on its dot products, and cost several times over on a busy machine.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        x, status = bicgstab(system, b / scale, rtol=TOLERANCE, maxiter=MOST_STEPS, M=inverse)
     return x * scale, status != 0
 
 
