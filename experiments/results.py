@@ -1,7 +1,9 @@
 """Read a results folder as one table."""
 
 import warnings
+from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,43 +30,49 @@ def load_results(folder: str | Path, *, agents: bool = False, final: bool = Fals
     if agents and not manifest.design.run.per_agent:
         raise InputError(f"{folder} has no per-agent rows. Sweep with per_agent = true in [run].")
     grid = Grid(manifest.all_values())
-    tables = []
-    for part in parts(folder, "agents" if agents else "runs"):
+    pieces = _read_columns(folder, manifest, grid, "agents" if agents else "runs", final)
+    numbers = np.concatenate(pieces.pop("combination"))
+    run = np.concatenate(pieces["replicate"])
+    span = run.max() + 1
+    run += numbers * span
+    del numbers
+    # A run's rows lie together and in order, which a stable sort both keeps and exploits.
+    order = np.argsort(run, kind="stable")
+    run = run[order]
+    numbers, replicates = np.divmod(run[np.diff(run, prepend=-1) != 0], span)
+    wanted = numbers[replicates < manifest.design.run.replicates]
+    _warn_if_incomplete(folder, manifest, pa.table(grid.columns(wanted)), len(wanted))
+
+    # Column by column, each letting go of its pieces, to keep the peak of memory down.
+    swept = grid.columns(run // span, categorical=True)
+    del run
+    columns = {name: swept.pop(name).to_pandas().copy() for name in list(swept)}
+    for name in list(pieces):
+        columns[name] = pd.concat(pieces.pop(name), ignore_index=True).array.take(order)
+    results = pd.DataFrame(columns, copy=False)
+    results.attrs["folder"] = str(folder.resolve())
+    return results
+
+
+def _read_columns(
+    folder: Path, manifest: Manifest, grid: Grid, kind: str, final: bool
+) -> dict[str, list[Any]]:
+    """Each column's pieces, with the number of the combination in place of the swept arguments."""
+    pieces = defaultdict(list)
+    for part in parts(folder, kind):
         rows = read_part(part)
         if final:
             rows = rows.filter(rows["round"].to_numpy() == manifest.design.run.rounds)
         numbers = grid.numbers(rows)
         if numbers.min() < 0:
             raise InputError(f"{part} belongs to another experiment. Move it out of the folder.")
-        tables.append(rows.drop_columns(list(grid.axes)).append_column("combination", [numbers]))
-    if not tables:
+        pieces["combination"].append(numbers)
+        for name in rows.column_names[len(grid.axes) :]:
+            # A copy: the reader's own buffers take twice the room.
+            pieces[name].append(rows[name].to_pandas().copy())
+    if not pieces:
         raise InputError(f"{folder} holds no finished run yet. Run its sweep again to resume it.")
-    columns = _take_apart(tables)
-
-    numbers, replicates = columns.pop("combination").to_numpy(), columns["replicate"].to_numpy()
-    run = numbers * (replicates.max() + 1) + replicates
-    # A run's rows lie together and in order, which a stable sort both keeps and exploits.
-    order = np.argsort(run, kind="stable")
-    firsts = order[np.diff(run[order], prepend=-1) != 0]
-    wanted = firsts[replicates[firsts] < manifest.design.run.replicates]
-    _warn_if_incomplete(folder, manifest, pa.table(grid.columns(numbers[wanted])), len(wanted))
-
-    ordered = grid.columns(numbers[order], categorical=True)
-    del run, numbers, replicates
-    for name in list(columns):
-        ordered[name] = columns.pop(name).take(order)
-    table = pa.table(ordered)
-    del ordered
-    results: pd.DataFrame = table.to_pandas(self_destruct=True)
-    results.attrs["folder"] = str(folder.resolve())
-    return results
-
-
-def _take_apart(tables: list[pa.Table]) -> dict[str, pa.ChunkedArray]:
-    """The joined columns, held nowhere else, so that each is freed as soon as it is sorted."""
-    joined = pa.concat_tables(tables)
-    tables.clear()
-    return dict(zip(joined.column_names, joined.columns, strict=True))
+    return pieces
 
 
 def _warn_if_incomplete(folder: Path, manifest: Manifest, swept: pa.Table, runs: int) -> None:

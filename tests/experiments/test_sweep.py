@@ -64,6 +64,7 @@ def test_each_row_is_what_the_model_gives_for_its_arguments_and_seed(tmp_path):
         model.advance(row["round"])
         assert model.summary().items() <= row.items()
     assert load_results(tmp_path, final=True)["round"].tolist() == [250] * 12
+    results.loc[0, ["self_confidence", "mean_belief"]] = 0  # Arrow's own buffers are read-only
 
 
 def test_rules_of_one_replicate_share_their_network_and_signals(tmp_path):
