@@ -14,6 +14,7 @@ from .style import MUTED, style
 
 MAX_PANELS = 24
 PAGE_WIDTH = 7.2
+LETTERS_ACROSS = 72
 
 
 def plot_panels(
@@ -40,7 +41,7 @@ def plot_panels(
             spare.remove()
         for ax in panels[-columns:]:
             ax.tick_params(labelbottom=True)
-        _share_labels(figure, panels)
+        _share_labels(figure, panels, columns)
         _share_colour_bar(figure, panels)
         for (key, _), ax in zip(groups, panels, strict=True):
             ax.set_title(setting_label(names, key))
@@ -53,12 +54,12 @@ def _columns(panels: int, innermost: int) -> int:
     return panels if panels <= 3 else 2 if panels == 4 else 3 if panels in (5, 6, 9) else 4
 
 
-def _share_labels(figure: Figure, panels: Sequence[Axes]) -> None:
+def _share_labels(figure: Figure, panels: Sequence[Axes], columns: int) -> None:
     fullest = max(panels, key=lambda ax: len(ax.get_legend_handles_labels()[0]))
     if legend := fullest.get_legend():
         title = legend.get_title().get_text().replace(r"\$", "$")
         add_legend(figure, [fullest, *panels], [title], loc="outside right center")
-    figure.supxlabel(fullest.get_xlabel(), fontsize="medium")
+    x_label = fullest.get_xlabel()
     figure.supylabel(fullest.get_ylabel(), fontsize="medium")
     notes = {ax.get_title("right") for ax in panels}
     if len(notes) == 1:
@@ -69,6 +70,11 @@ def _share_labels(figure: Figure, panels: Sequence[Axes]) -> None:
             ax.set_title("", loc="right")
         if legend := ax.get_legend():
             legend.remove()
+    if len(x_label) * columns <= LETTERS_ACROSS:
+        for ax in panels[-columns:]:
+            ax.set_xlabel(x_label)
+    else:
+        figure.supxlabel(x_label, fontsize="medium")
 
 
 def _share_colour_bar(figure: Figure, panels: Sequence[Axes]) -> None:
