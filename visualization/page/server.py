@@ -10,6 +10,8 @@ import webbrowser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import psutil
+
 from ...agents import InputError
 from . import warming
 from .assets import cache_folder, ensure_front_end
@@ -47,9 +49,13 @@ def listen(host: str, port: int | None) -> socket.socket:
     problem: Exception | None = None
     for candidate in range(FIRST_PORT, FIRST_PORT + PORTS_TO_TRY) if port is None else [port]:
         try:
-            return socket.create_server((host, candidate), family=family)
+            listener = socket.create_server((host, candidate), family=family)
         except (OSError, OverflowError) as error:
             problem = error
+        else:
+            # Asyncio does not set this on a socket that it is handed, and replies would wait 40 ms.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
     raise InputError(f"Cannot listen on {host}: {problem}. Choose another --host or --port.")
 
 
@@ -64,7 +70,7 @@ def serve(listener: socket.socket, source: Source | None, limits: Limits, browse
     folder = cache_folder()
     os.environ.update(SOLARA_ENVIRONMENT, SOLARA_ASSETS_PROXY_CACHE_DIR=str(folder))
     ensure_front_end(folder)
-    address, *for_others = _addresses(listener)
+    address, *for_others = addresses(*listener.getsockname()[:2])
     print(f"The page is at {address}. Ctrl-C stops it.", flush=True)
     for shared in for_others:
         print(f"Others on your network can open {shared}, without a password.", flush=True)
@@ -84,11 +90,17 @@ def serve(listener: socket.socket, source: Source | None, limits: Limits, browse
         uvicorn.Server(config).run([listener])
 
 
-def _addresses(listener: socket.socket) -> list[str]:
-    host, port = listener.getsockname()[:2]
+def addresses(host: str, port: int) -> list[str]:
+    """Where this computer finds the page, and then where others do."""
+    hosts = [host]
     if ipaddress.ip_address(host).is_unspecified:
-        return [f"http://localhost:{port}", f"http://{socket.gethostname()}:{port}"]
-    return [f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"]
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        cards = psutil.net_if_addrs().values()
+        own = [
+            ipaddress.ip_address(it.address) for card in cards for it in card if it.family == family
+        ]
+        hosts = ["localhost", *(str(ip) for ip in own if not (ip.is_loopback or ip.is_link_local))]
+    return [f"http://[{each}]:{port}" if ":" in each else f"http://{each}:{port}" for each in hosts]
 
 
 def _application(folder: Path, source: Source | None, limits: Limits) -> "ASGIApp":

@@ -5,6 +5,7 @@ import json
 import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 import requests
@@ -13,7 +14,7 @@ from websockets.sync.client import connect
 
 from belief_samples.visualization.page.gate import MAX_TABS, Gate
 from belief_samples.visualization.page.limits import ALONE, SHARED
-from belief_samples.visualization.page.server import limits_for
+from belief_samples.visualization.page.server import addresses, limits_for
 
 
 def kernel(address, origin):
@@ -84,6 +85,13 @@ def test_a_full_server_says_so():
 
 def test_limits_are_lower_where_others_can_come_in():
     assert [limits_for(host) for host in ("127.0.0.1", "::1", "0.0.0.0")] == [ALONE, ALONE, SHARED]
+
+
+def test_a_class_is_told_an_address_that_it_can_reach(monkeypatch):
+    card = [SimpleNamespace(family=socket.AF_INET, address=ip) for ip in ("127.0.0.1", "192.0.2.7")]
+    monkeypatch.setattr("psutil.net_if_addrs", lambda: {"card": card})
+    assert addresses("0.0.0.0", 80) == ["http://localhost:80", "http://192.0.2.7:80"]
+    assert addresses("::1", 80) == ["http://[::1]:80"]
 
 
 def test_mistakes_end_in_one_line_in_the_terminal(tmp_path):

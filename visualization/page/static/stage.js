@@ -8,6 +8,7 @@ import { toolbar, toolHint } from "./tools.js";
 export function stage(lab) {
   const camera = new Camera();
   let isStale = true;
+  let drawnFor = [];
   let size = [0, 0];
   const moved = () => {
     isStale = true;
@@ -39,7 +40,10 @@ export function stage(lab) {
   });
   lab.on("view", () => {
     hint.textContent = toolHint(lab);
-    moved();
+    // Ties are slow to draw, and most choices leave them as they are.
+    const now = [lab.scene, lab.palette, lab.selected, lab.tieFrom];
+    if (now.some((each, i) => each !== drawnFor[i])) moved();
+    drawnFor = now;
   });
   lab.on("frame view", () => lab.scene && shown().forEach((panel) => panel.describe()));
   lab.on("draw", () => {
