@@ -10,8 +10,6 @@ import webbrowser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import psutil
-
 from ...agents import InputError
 from . import warming
 from .assets import cache_folder, ensure_front_end
@@ -94,6 +92,8 @@ def addresses(host: str, port: int) -> list[str]:
     """Where this computer finds the page, and then where others do."""
     hosts = [host]
     if ipaddress.ip_address(host).is_unspecified:
+        import psutil
+
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         cards = psutil.net_if_addrs().values()
         own = [
