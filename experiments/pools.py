@@ -75,6 +75,7 @@ class ProcessPool:
 
     def __init__(self, workers: int) -> None:
         self._workers = workers
+        self._threads_before = set(threading.enumerate())
         # Only this process holds the writing end, so workers see the pipe close however it dies.
         self._lifeline, self._held_end = multiprocessing.Pipe(duplex=False)
         self._executor = self._new_executor()
@@ -119,6 +120,11 @@ class ProcessPool:
         self._executor.shutdown(kill_workers=True)
         self._held_end.close()
         self._lifeline.close()
+        # loky does not wait for the thread that frees its last semaphore. If Python exits first,
+        # the user is warned of a leak.
+        for thread in set(threading.enumerate()) - self._threads_before:
+            if thread.name == "QueueFeederThread":
+                thread.join(timeout=1)
 
 
 class DaskPool:
