@@ -1,54 +1,66 @@
 """How far a leap is from exact play. This takes about ten minutes on two cores.
 
 Each leap is compared with the exact run of the same seed. The two share their first 1,000 rounds,
-which a leap plays exactly, so the gap between their means is measured with little noise.
+which a leap plays exactly, and that takes much of the noise out of the gap between their means.
 """
 
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-import networkx as nx
 import numpy as np
+import scipy.sparse as sp
 from measuring import table
 from scipy import stats
 
 from belief_samples.agents import Gaussian
-from belief_samples.model import SocialLearningModel
+from belief_samples.model import AssumptionWarning, SocialLearningModel
 
 STOPS = (10**4, 10**5, 10**6)
+# Small societies play faster as unconnected copies within one model.
+COPIES = 100
 EXPERT = {0: [[0.7, 0.3], [0.3, 0.7]]}
-WEAK = {0: [[0.5, 0.5], [0.5007, 0.4993]]}  # KL 1e-6
-# name, runs, arguments
+WEAK = {0: [[0.5, 0.5], [0.5007, 0.4993]]}
+NORMAL = {0: Gaussian([0, 0.02])}
+# name, runs, (network, agents, states, likelihoods, self-confidence), stubborn
 SOCIETIES = [
     ("ring of 6, 2 states, a = 0.5", 2_000, ("ring", 6, 2, EXPERT, 0.5), {}),
     ("star of 6, 5 states, a = 0.2", 2_000, ("star", 6, 5, None, 0.2), {}),
     ("complete of 5, 2 states, a = 0.01", 2_000, ("complete", 5, 2, EXPERT, 0.01), {}),
-    ("line of 3, KL = 1e-6, a = 0.5", 10_000, ("line", 3, 2, WEAK, 0.5), {}),
-    (
-        "line of 4, Gaussian, stubborn",
-        2_000,
-        (nx.path_graph(4), 4, 2, {0: Gaussian([0, 0.02])}, 0.2),
-        {"stubborn": {3: 1}},
-    ),
+    ("pair, expert's KL = 1e-6, a = 0.5", 10_000, ("line", 2, 2, WEAK, 0.5), {}),
+    ("line of 4, Gaussian, stubborn end, a = 0.2", 2_000, ("line", 4, 2, NORMAL, 0.2), {3: 1}),
     ("Florentine, 5 states, a = 0.05", 1_000, ("florentine", 15, 5, None, 0.05), {}),
 ]
 
 
-def both_ways(arguments, options, seed):
-    """(exact and leaped, stops, agents): belief in the truth."""
-    exact, leaped = (SocialLearningModel(*arguments, **options, rng=seed) for _ in range(2))
+def copies(arguments, stubborn, seed):
+    one = SocialLearningModel(*arguments, rng=0).society
+    starts = range(0, COPIES * one.n_agents, one.n_agents)
+    with warnings.catch_warnings(category=AssumptionWarning, action="ignore"):
+        return SocialLearningModel(
+            sp.block_diag([one.network.adjacency] * COPIES),
+            likelihoods={s + i: one.likelihoods[i] for s in starts for i in range(one.n_agents)},
+            self_confidence=arguments[-1],
+            stubborn={s + i: state for s in starts for i, state in stubborn.items()},
+            rng=seed,
+        )
+
+
+def both_ways(arguments, stubborn, seed):
+    """(exact and leaped, copies, stops x agents): belief in the truth."""
+    exact, leaped = (copies(arguments, stubborn, seed) for _ in range(2))
     beliefs = []
     for stop in STOPS:
         exact.advance(stop - exact.round)
         leaped.leap(stop)
-        beliefs.append([exact.beliefs[:, 0], leaped.beliefs[:, 0]])
-    return np.swapaxes(beliefs, 0, 1)
+        beliefs.append([model.beliefs[:, 0].reshape(COPIES, -1) for model in (exact, leaped)])
+    return np.concatenate(beliefs, axis=2)
 
 
-def row(pool, name, runs, arguments, options):
-    results = pool.map(partial(both_ways, arguments, options), range(runs), chunksize=50)
-    exact, leaped = np.swapaxes(list(results), 0, 1)
-    gaps = (leaped - exact).reshape(runs, -1)
+def row(pool, name, runs, arguments, stubborn):
+    results = pool.map(partial(both_ways, arguments, stubborn), range(runs // COPIES))
+    exact, leaped = np.concatenate(list(results), axis=1)
+    gaps = leaped - exact
     worst = gaps[:, np.abs(gaps.mean(axis=0)).argmax()]
     distance = stats.ks_2samp(exact, leaped, method="asymp").statistic.max()
     gap = f"{abs(worst.mean()):.4f} ± {stats.sem(worst):.4f}"

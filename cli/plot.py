@@ -71,7 +71,7 @@ def draw(folder: Path, out: Path | None, **options: Any) -> None:
     import matplotlib
 
     matplotlib.use("agg")
-    from ..visualization.figures_folder import write_figures
+    from ..visualization.figures.folder import write_figures
 
     for line in write_figures(folder, out or folder / "figures", **options):
         print(line, flush=True)

@@ -21,7 +21,7 @@ from belief_samples.visualization import (
     plot_panels,
     save_figure,
 )
-from belief_samples.visualization.figures_estimates import mean_curve, median_curve, share
+from belief_samples.visualization.figures.estimates import mean_curve, median_curve, share
 
 EXPERT = {0: [[0.8, 0.2], [0.2, 0.8]]}
 

@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import expit, logsumexp
 
-from ..model import SocialLearningModel
-from ..theory import forecast
-from .figures_data import Results
+from ...model import SocialLearningModel
+from ...theory import forecast
+from .data import Results
 
 RULE = "belief-samples"
 # Generated networks and placed experts differ from seed to seed. A sample of runs stands for all.

@@ -10,9 +10,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..agents import InputError
-from .figures_data import LONGEST_LABEL, Results
-from .style import FIGURE_SIZE, MUTED, PALETTE, SEQUENTIAL, plain, style
+from ...agents import InputError
+from ..style import FIGURE_SIZE, MUTED, PALETTE, SEQUENTIAL, plain, style
+from .data import LONGEST_LABEL, Results
 
 DASHES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)))
 MAX_CURVES = len(PALETTE) * len(DASHES)

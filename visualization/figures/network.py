@@ -8,10 +8,10 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
 
-from ..model import SocialLearningModel
-from .figures_axes import drawing, round_label
-from .layout import layout
-from .style import INK, SEQUENTIAL, plain
+from ...model import SocialLearningModel
+from ..layout import layout
+from ..style import INK, SEQUENTIAL, plain
+from .axes import drawing, round_label
 
 TIE_COLOUR = "#A8A8A8"
 MOST_NAMED = 60

@@ -12,18 +12,18 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..agents import InputError, suggest
-from ..agents.errors import whole_number
-from ..experiments.archive import Archive
-from ..model import AssumptionWarning
-from ..model.limits import MAX_ROUND
-from .figures_axes import setting_label
-from .figures_curves import plot_bits, plot_error, plot_learning
-from .figures_data import Results
-from .figures_network import plot_network
-from .figures_outcomes import plot_heat_map, plot_mislearning
-from .figures_panels import plot_panels
-from .style import MUTED, PALETTE, save_figure, style
+from ...agents import InputError, suggest
+from ...agents.errors import whole_number
+from ...experiments.archive import Archive
+from ...model import AssumptionWarning
+from ...model.limits import MAX_ROUND
+from ..style import MUTED, PALETTE, save_figure, style
+from .axes import setting_label
+from .curves import plot_bits, plot_error, plot_learning
+from .data import Results
+from .network import plot_network
+from .outcomes import plot_heat_map, plot_mislearning
+from .panels import plot_panels
 
 
 class Request(NamedTuple):

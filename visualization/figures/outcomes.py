@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.ticker import PercentFormatter
 
-from ..agents import InputError
-from .figures_axes import check_room, curves, drawing, footnote, last_round_label, value_label
-from .figures_curves import VANISHED
-from .figures_data import Names, Results, ResultsLike
-from .figures_estimates import share
-from .style import INK, MARKERS, SEQUENTIAL, plain
+from ...agents import InputError
+from ..style import INK, MARKERS, SEQUENTIAL, plain
+from .axes import check_room, curves, drawing, footnote, last_round_label, value_label
+from .curves import VANISHED
+from .data import Names, Results, ResultsLike
+from .estimates import share
 
 MAX_ROWS = 24
 MOST_TICKS = 12

@@ -8,13 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
-from ..agents import InputError
-from ..model import AssumptionWarning
-from .figures_axes import curves, drawing, footnote
-from .figures_data import Names, Results, ResultsLike
-from .figures_estimates import mean_curve, median_curve
-from .figures_forecast import forecast_curve
-from .style import INK
+from ...agents import InputError
+from ...model import AssumptionWarning
+from ..style import INK
+from .axes import curves, drawing, footnote
+from .data import Names, Results, ResultsLike
+from .estimates import mean_curve, median_curve
+from .forecast import forecast_curve
 
 # An exponential learner falls through any floor, and following it would flatten the other curves.
 VANISHED = 1e-16

@@ -14,10 +14,10 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from ..agents import InputError, suggest
-from ..experiments.archive import Archive
-from ..experiments.results import load_results
-from ..model import Network, SocialLearningModel
+from ...agents import InputError, suggest
+from ...experiments.archive import Archive
+from ...experiments.results import load_results
+from ...model import Network, SocialLearningModel
 
 type ResultsLike = Results | pd.DataFrame | Sequence[Mapping[str, Any]] | str | Path
 type Names = str | Sequence[str]
