@@ -145,6 +145,8 @@ def test_the_command_opens_on_a_file(open_tab, serving, tmp_path):
         tab = open_tab(address=address)
         tab.go_to(6)
         assert (tab.hues(), tab.text(".bs-flip b")) == ("bb", "sun")
+        tab.press("Favourite state")
+        assert tab.hues() == "bb"
         tab.set("network", "karate")
         tab.set("network", "own")
         tab.click(0)

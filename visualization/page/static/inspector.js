@@ -1,6 +1,7 @@
 // One agent's round as a table with a column for each state: equation 3, term by term.
 import { fill, h } from "./dom.js";
 import { count, decimal, percent, raised, small } from "./format.js";
+import { stateColour } from "./palette.js";
 
 const MOST_ROWS = 40;
 
@@ -26,14 +27,14 @@ export function inspector(lab) {
 }
 
 function describe(lab, node) {
-  const { scene, timeline, palette } = lab;
+  const { scene, timeline } = lab;
   const side = Math.min(lab.side ?? 0, scene.runs.length - 1);
   const [rule, run] = [scene.runs[side], timeline.frame.runs[side]];
   const states = scene.states.length;
   const of = (values, agent) => [...values.subarray(agent * states, (agent + 1) * states)];
 
   const cell = (text, share, state) =>
-    h("td", { style: `--share: ${100 * share}%; --state: ${palette.states[state]}` }, text);
+    h("td", { style: `--share: ${100 * share}%; --state: ${stateColour(lab, state)}` }, text);
   const row = (tag, label, weight, values, write, total = 1) =>
     h(
       tag,
@@ -58,7 +59,7 @@ function describe(lab, node) {
   const heads = scene.states.map((name, state) =>
     h(
       "th",
-      { style: `--state: ${palette.states[state]}`, title: name },
+      { style: `--state: ${stateColour(lab, state)}`, title: name },
       state === timeline.frame.truth ? `${name} ✓` : name,
     ),
   );
@@ -117,7 +118,7 @@ function describe(lab, node) {
             h(
               "td",
               {},
-              state === drawn && h("b", { style: `--state: ${palette.states[state]}` }, name),
+              state === drawn && h("b", { style: `--state: ${stateColour(lab, state)}` }, name),
             ),
           ),
         ),

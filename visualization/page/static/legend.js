@@ -1,5 +1,6 @@
 // What the colours and marks mean, and the choice between the two colourings.
 import { choice, fill, h, icon } from "./dom.js";
+import { stateColour } from "./palette.js";
 
 const COLOURINGS = [
   { key: "truth", label: "Belief in the truth" },
@@ -8,10 +9,14 @@ const COLOURINGS = [
 
 // Colour scales as [label before, colours, label after], shared with the downloaded picture.
 export function scales({ scene, palette, colouring, timeline }) {
-  const { wrong, neutral, right, states } = palette;
+  const { wrong, neutral, right } = palette;
   if (colouring === "truth") return [["0%", [wrong, neutral, right], "100%"]];
   const label = (name, state) => (state === timeline.frame.truth ? `${name} (true)` : name);
-  return scene.states.map((name, state) => ["", [neutral, states[state]], label(name, state)]);
+  return scene.states.map((name, state) => [
+    "",
+    [neutral, stateColour({ scene, palette }, state)],
+    label(name, state),
+  ]);
 }
 
 export function legend(lab) {

@@ -50,7 +50,7 @@ function byShade({ scene, palette, timeline, colouring }, side) {
     for (let state = 0; state < belief.length; state++, at++) {
       belief[state] = from[at] + (to[at] - from[at]) * blend;
     }
-    (groups[palette.shade(belief, frame.truth, colouring)] ??= []).push(node);
+    (groups[palette.shade(scene, belief, frame.truth, colouring)] ??= []).push(node);
   }
   return groups;
 }
@@ -73,7 +73,11 @@ function drawNames(pen, { scene, palette }, camera, nodes, shade) {
     if (scene.short_names) {
       pen.fillText(name, x, y + 1, 1.7 * radius);
     } else {
-      const label = [name.length > 14 ? `${name.slice(0, 13)}…` : name, x, y + radius + 9];
+      const label = [
+        name.length > 14 ? `${name.slice(0, 13)}…` : name,
+        x,
+        y + radius + 12 * palette.unit,
+      ];
       pen.strokeText(...label);
       pen.fillText(...label);
     }

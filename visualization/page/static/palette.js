@@ -29,6 +29,12 @@ function ramp(from, to) {
   });
 }
 
+// The state that is true at the start is blue, as the truth is under the other colouring.
+const hueOf = ({ states, settings }, state) =>
+  (state - settings.true_state + states.length) % states.length;
+
+export const stateColour = ({ palette, scene }, state) => palette.states[hueOf(scene, state)];
+
 // The paper's rule keeps the first colour, on whichever side it stands.
 export const runColour = ({ palette, scene }, side) =>
   side === scene.outlook.side ? palette.right : palette.second;
@@ -48,7 +54,7 @@ export class Palette {
   }
 
   // An index into `shades`. An even belief is neutral under either colouring.
-  shade(belief, truth, colouring) {
+  shade(scene, belief, truth, colouring) {
     const even = 1 / belief.length;
     let state = truth;
     if (colouring === "favourite") {
@@ -58,11 +64,11 @@ export class Palette {
     }
     const lead = belief[state] - even;
     const strength = lead >= 0 ? lead / (1 - even) : -lead / even;
-    const hue = colouring === "favourite" ? state : Number(lead < 0);
+    const hue = colouring === "favourite" ? hueOf(scene, state) : Number(lead < 0);
     return hue * (SHADES + 1) + Math.round(Math.min(1, strength) * SHADES);
   }
 
-  sample(state, truth, colouring) {
-    return this.states[colouring === "favourite" ? state : Number(state !== truth)];
+  sample(scene, state, truth, colouring) {
+    return this.states[colouring === "favourite" ? hueOf(scene, state) : Number(state !== truth)];
   }
 }

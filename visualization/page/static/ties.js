@@ -85,7 +85,7 @@ export function drawSamples(pen, { scene, palette, timeline, colouring }, camera
       ay + (by - ay) * along + (bx - ax) * aside,
     ];
     const state = run.action[speakers[tie]];
-    pen.fillStyle = palette.sample(state, frame.truth, colouring);
+    pen.fillStyle = palette.sample(scene, state, frame.truth, colouring);
     pen.beginPath();
     pen.arc(x, y, size, 0, 7);
     if (size > 2) pen.stroke();
