@@ -12,6 +12,8 @@ OBSERVE, UPDATE, SETTLE, DECLARE, COUNT = 1, 2, 4, 8, 16
 WHOLE_ROUND = OBSERVE | UPDATE | SETTLE | DECLARE | COUNT
 # The second half of OBSERVE alone, for a signal that was handed to her.
 ABSORB = 32
+# Another round is sure to follow, so what only a user would read may be left undone.
+INTERIM = 64
 
 SIGNALS, SIGNAL_ANGLES, SAMPLES = STREAMS = range(3)
 

@@ -10,6 +10,7 @@ from ..agents.stages import (
     ABSORB,
     COUNT,
     DECLARE,
+    INTERIM,
     OBSERVE,
     SETTLE,
     UPDATE,
@@ -62,9 +63,9 @@ def compile_loop(rule: Rule, n_states: int) -> Loop:
             now = Minds(boxed.n_states, clock[0] + 1, *boxed[2:])
             # Named through its module: Numba's cache key would hold the intrinsic's random id.
             minds = compiling.with_fixed_states(now, n_states)
-            report = rounds_left == 1 or not lean
+            last = rounds_left == 1 and not stages & INTERIM
             if stages & OBSERVE:
-                observe(minds, start, stop, rounds_left == 1 or reads_signals)
+                observe(minds, start, stop, last or reads_signals)
             if stages & ABSORB:
                 learn_privately(minds, start, minds.signal[start])
             if stages & UPDATE:
@@ -73,7 +74,7 @@ def compile_loop(rule: Rule, n_states: int) -> Loop:
                 if in_probabilities:
                     scores_to_logs(minds, start, stop)
             for first in range(start, stop, CACHED_AGENTS):
-                conclude(minds, stages, first, min(first + CACHED_AGENTS, stop), report)
+                conclude(minds, stages, first, min(first + CACHED_AGENTS, stop), last or not lean)
             if stages & COUNT:
                 clock[0] += 1
 

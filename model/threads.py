@@ -8,7 +8,7 @@ import numpy as np
 
 from ..agents import Minds
 from ..agents.minds import Integers
-from ..agents.stages import COUNT, DECLARE, OBSERVE, SETTLE, UPDATE
+from ..agents.stages import COUNT, DECLARE, INTERIM, OBSERVE, SETTLE, UPDATE
 from .compiling import Box
 from .loop import Loop
 
@@ -24,7 +24,7 @@ def play_in_threads(
         nonlocal last
         clock[0] += 1
         if interrupted:
-            last = clock.item()
+            last = min(last, clock.item() + 1)
 
     all_started = threading.Event()
     observed = threading.Barrier(threads)
@@ -35,11 +35,12 @@ def play_in_threads(
         all_started.wait()
         try:
             while own_clock[0] < last:
-                play(box, own_clock, 1, OBSERVE, start, stop)
+                interim = INTERIM * (own_clock.item() + 1 < last)
+                play(box, own_clock, 1, OBSERVE | interim, start, stop)
                 observed.wait()
                 play(box, own_clock, 1, UPDATE, start, stop)
                 updated.wait()
-                play(box, own_clock, 1, SETTLE | DECLARE | COUNT, start, stop)
+                play(box, own_clock, 1, SETTLE | DECLARE | COUNT | interim, start, stop)
         except threading.BrokenBarrierError:
             pass  # the thread that failed reports why
         except BaseException:
