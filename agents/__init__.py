@@ -5,9 +5,9 @@ from .errors import InputError, suggest
 from .likelihoods import Gaussian
 from .minds import Minds
 from .neighbours import ties, weighted_average
-from .numerics import compiled
 from .rule import Rule
 from .rules import RULES
+from .stages import random_number
 
 __all__ = [
     "RULES",
@@ -16,7 +16,7 @@ __all__ = [
     "LearningAgent",
     "Minds",
     "Rule",
-    "compiled",
+    "random_number",
     "suggest",
     "ties",
     "weighted_average",

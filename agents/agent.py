@@ -1,12 +1,13 @@
 """The Mesa agent: she observes, updates her belief and declares."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
+from types import MappingProxyType
 from typing import Any
 
 import mesa
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .distributions import as_floats
 from .errors import InputError, number, whole_number
@@ -25,14 +26,18 @@ class LearningAgent(mesa.Agent[Any]):
 
         class Decisive(LearningAgent):
             def declare(self):
-                self.action = self.belief.argmax()
+                likeliest = np.flatnonzero(self.belief == self.belief.max())
+                self.action = self.random.choice(likeliest)
 
     Mesa's `step`, if you define it, runs at the end of each round.
+
+    The stock methods run compiled: eq. 2 and the sample are in `stages.py`, and eq. 3 is in
+    `rules/belief_samples.py`.
     """
 
-    def __init__(self, model: Any, index: int) -> None:
+    def __init__(self, model: Any) -> None:
+        self.index: int = model.seat_agent()
         super().__init__(model)
-        self.index = index
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)  # type: ignore[no-untyped-call]
@@ -49,6 +54,7 @@ class LearningAgent(mesa.Agent[Any]):
 
     def update_belief(self) -> None:
         """Form `belief` by the model's rule: eq. 3, unless another was chosen."""
+        self.model.engine.draft = None
         self.model.engine.play_stage(UPDATE, self.index)
 
     def declare(self) -> None:
@@ -84,17 +90,18 @@ class LearningAgent(mesa.Agent[Any]):
         return float(self._minds.self_confidence[self.index])
 
     @property
-    def trust(self) -> dict[Hashable, float]:
+    def trust(self) -> Mapping[Hashable, float]:
         """{neighbour: a_ij}"""
         minds, nodes = self._minds, self.model.nodes
-        return {nodes[minds.neighbour[tie]]: float(minds.trust[tie]) for tie in self._ties}
+        trust = {nodes[minds.neighbour[tie]]: float(minds.trust[tie]) for tie in self._ties}
+        return MappingProxyType(trust) if self._is_custom else trust
 
     @property
     def neighbour_counts(self) -> dict[Hashable, Integers]:
         """{neighbour: how often she has declared each state, plus 1}"""
         neighbours = self._minds.neighbour[self._ties.start : self._ties.stop]
         labels = [self.model.nodes[j] for j in neighbours.tolist()]
-        return dict(zip(labels, self._minds.counts[neighbours], strict=True))
+        return dict(zip(labels, self._guarded(self._minds.counts[neighbours]), strict=True))
 
     @property
     def signal(self) -> float | None:
@@ -106,15 +113,21 @@ class LearningAgent(mesa.Agent[Any]):
 
     @property
     def private_belief(self) -> Floats:
-        return _normalised(self._minds.log_private[self.index])
+        return self._guarded(_normalised(self._minds.log_private[self.index]))
 
     @property
     def belief(self) -> Floats:
         """Inside `update_belief`, her own is the one being formed and the others' the last."""
-        if self.model.engine.updating == self.index:
-            return _normalised(self._minds.score[self.index])
-        belief: Floats = self._minds.belief[self.index].copy()
-        return belief
+        engine = self.model.engine
+        if engine.updating != self.index:
+            belief: Floats = self._minds.belief[self.index].copy()
+            return belief
+        if engine.draft is None:
+            # Kept, with what it first held, so that a change made in place takes effect.
+            belief = _normalised(self._minds.score[self.index])
+            engine.draft = belief, belief.tolist()
+        draft: Floats = engine.draft[0]
+        return draft
 
     @belief.setter
     def belief(self, weights: ArrayLike) -> None:
@@ -132,6 +145,7 @@ class LearningAgent(mesa.Agent[Any]):
                 f"{argument} needs a finite weight of 0 or more for each state, not {listed}."
             )
         self._minds.score[self.index] = [math.log(p) if p else LOG_ZERO for p in listed]
+        self.model.engine.draft = None
 
     @property
     def action(self) -> int | None:
@@ -145,6 +159,15 @@ class LearningAgent(mesa.Agent[Any]):
             self._minds.action[self.index] = self.model.society.state_index(state)
         except InputError as error:
             raise InputError(f"action of node {self.node!r}: {error}") from None
+
+    @property
+    def _is_custom(self) -> bool:
+        return type(self) is not LearningAgent
+
+    def _guarded[A: NDArray[Any]](self, copy: A) -> A:
+        """A subclass that wrote to a copy would change nothing, and never know."""
+        copy.flags.writeable = not self._is_custom
+        return copy
 
     @property
     def _minds(self) -> Minds:

@@ -16,7 +16,7 @@ def remember_nothing(minds: Minds, i: int) -> None:
     pass
 
 
-@dataclass(frozen=True, order=True, repr=False)
+@dataclass(frozen=True, repr=False)
 class Rule:
     """Plain functions of `(minds, i)`, which the model compiles into its loop.
 
@@ -47,6 +47,13 @@ class Rule:
 
     def __repr__(self) -> str:
         return self.name
+
+    def __lt__(self, other: "Rule | str") -> bool:
+        """By name, so that pandas can group a column of rules and names."""
+        return self.name < str(other)
+
+    def __gt__(self, other: "Rule | str") -> bool:
+        return self.name > str(other)
 
     def bits(self, n_states: int) -> float:
         """Bits sent to one neighbour in one round. A belief is all but one of its numbers."""

@@ -15,22 +15,28 @@ ABSORB = 32
 # Another round is sure to follow, so what only a user would read may be left undone.
 INTERIM = 64
 
-SIGNALS, SIGNAL_ANGLES, SAMPLES = STREAMS = range(3)
+SIGNALS, SIGNAL_ANGLES, SAMPLES, USERS = STREAMS = range(4)
 
 
 @compiled
-def random_number(minds: Minds, stream: int, i: int) -> float:
-    """Agent i's uniform draw of this round."""
-    position = np.uint64(minds.round * len(minds.action) + i)
-    return uniform(minds.seeds[stream], position)
+def _draw(minds: Minds, seed: np.uint64, i: int) -> float:
+    """Agent i's uniform draw of this round, from the stream with that seed."""
+    return uniform(seed, np.uint64(minds.round * len(minds.action) + i))
+
+
+@compiled
+def random_number(minds: Minds, i: int, which: int = 0) -> float:
+    """For a user's rule: agent i's uniform number `which` of this round, fixed by the seed."""
+    seed = np.uint64(uniform(minds.seeds[USERS], np.uint64(which)) * 2.0**64)
+    return _draw(minds, seed, i)
 
 
 @compiled
 def draw_signal(minds: Minds, i: int) -> float:
-    chance = random_number(minds, SIGNALS, i)
+    chance = _draw(minds, minds.seeds[SIGNALS], i)
     first = minds.first_signal[i]
     if minds.spread[i] > 0:
-        angle = 2 * math.pi * random_number(minds, SIGNAL_ANGLES, i)
+        angle = 2 * math.pi * _draw(minds, minds.seeds[SIGNAL_ANGLES], i)
         noise = math.sqrt(-2 * math.log(1 - chance)) * math.cos(angle)  # Box-Muller
         return float(minds.signal_cdf[first] + minds.spread[i] * noise)
     signal, candidates = 0, np.int64(minds.n_signals[i])
@@ -150,7 +156,7 @@ def normalise(minds: Minds, start: int, stop: int) -> None:
 @compiled
 def sample(minds: Minds, i: int) -> int:
     """One draw from her belief."""
-    target = random_number(minds, SAMPLES, i) * total_odds(minds, i)
+    target = _draw(minds, minds.seeds[SAMPLES], i) * total_odds(minds, i)
     action, below = 0, 0.0
     for state in range(minds.n_states - 1):
         below += minds.odds[i, state]

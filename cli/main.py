@@ -1,12 +1,15 @@
 """A laboratory for social learning on networks. With no command, it opens the page."""
 
 import argparse
+import difflib
 import importlib
 import logging
 import os
+import re
 import sys
 import warnings
 from collections.abc import Sequence
+from typing import NoReturn
 
 COMMANDS = ("app", "simulate", "check", "sweep", "plot", "verify")
 INTERRUPTED = 130
@@ -26,7 +29,7 @@ def build_parser() -> argparse.ArgumentParser:
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        command.set_defaults(run=module.run, parser=command)
     return parser
 
 
@@ -34,7 +37,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "app")
-    args = build_parser().parse_args(words)
+    parser = build_parser()
+    args, unknown = parser.parse_known_args(words)
+    if unknown:
+        _refuse(getattr(args, "parser", parser), unknown[0])
     if args.version:
         from importlib.metadata import version
 
@@ -45,6 +51,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
         return INTERRUPTED
+
+
+def _refuse(parser: argparse.ArgumentParser, word: str) -> NoReturn:
+    closest = difflib.get_close_matches(word, re.findall(r"--[\w-]+", parser.format_help()), n=1)
+    remedy = f"Did you mean {closest[0]}?" if closest else f"See {parser.prog} --help."
+    parser.exit(2, f"error: {word!r} is not an option here. {remedy}\n")
 
 
 def _run(args: argparse.Namespace) -> int:

@@ -87,6 +87,7 @@ def add_society_arguments(parser: argparse.ArgumentParser) -> None:
 def society_arguments(args: argparse.Namespace) -> tuple[dict[str, Any], object]:
     """The model's arguments, and, if a network file was read, the report to print."""
     from ..agents import InputError
+    from ..model.arguments import names_a_file
 
     source = args.file or args.network or "karate"
     reading = reading_options(args)
@@ -97,7 +98,7 @@ def society_arguments(args: argparse.Namespace) -> tuple[dict[str, Any], object]
 
         scenario = open_scenario(source, warn=False)
         arguments, report = scenario.arguments, scenario.report
-    elif source not in NETWORKS.split(", ") and (Path(source).exists() or Path(source).suffix):
+    elif names_a_file(source):
         from ..model.files import load_network
 
         loaded = load_network(source, warn=False, **reading)

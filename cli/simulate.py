@@ -70,6 +70,8 @@ def _check(args: argparse.Namespace) -> None:
         raise InputError("--per-agent needs --csv FILE.")
     if args.resume and describes_society(args):
         raise InputError("--resume takes the society from the checkpoint. Leave its options out.")
+    if args.resume and args.csv and args.csv.exists():
+        raise InputError(f"{args.csv} would lose its earlier rounds. Give --csv a new file.")
     taken = [Path(name).resolve() for name in (args.file, args.network) if name]
     for flag, path in (("--save", args.save), ("--csv", args.csv)):
         if path is not None:

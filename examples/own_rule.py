@@ -14,8 +14,8 @@ KEEP = 0.99  # the share of a declaration that survives each round
 def remember(minds, i):
     """memory[i] is the log of (1 + agent i's faded count of each state)."""
     for state in range(minds.n_states):
-        faded = KEEP * math.expm1(minds.memory[i, state]) + (minds.action[i] == state)
-        minds.memory[i, state] = math.log1p(faded)
+        faded = KEEP * (math.exp(minds.memory[i, state]) - 1) + (minds.action[i] == state)
+        minds.memory[i, state] = math.log(1 + faded)
 
 
 def update(minds, i):

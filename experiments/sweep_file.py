@@ -11,7 +11,7 @@ import numpy as np
 import scipy.sparse as sp
 from pydantic import Field, field_validator, model_validator
 
-from ..agents import InputError, suggest
+from ..agents import Gaussian, InputError, suggest
 from ..model import Network
 from ..model.limits import MAX_ROUND
 from ..model.scenario import Schema
@@ -109,14 +109,23 @@ class SweepFile(Schema):
 def plain_data(table: Mapping[str, Any]) -> Any:
     """The table as a results folder will record it, so that a replay sees just the same."""
     try:
-        return json.loads(json.dumps(dict(table), default=_plain))
+        return json.loads(json.dumps(_text_keys(table), default=_plain))
     except (TypeError, ValueError, RecursionError) as error:
         raise InputError(f"it cannot be recorded: {error}") from None
+
+
+def _text_keys(table: Any) -> Any:
+    """Nodes are named by their text, and the model's `...` is a scenario's `everyone`."""
+    if isinstance(table, Mapping):
+        return {"everyone" if k is ... else str(k): _text_keys(v) for k, v in table.items()}
+    return [_text_keys(item) for item in table] if isinstance(table, list) else table
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
+    if isinstance(value, Gaussian):
+        return vars(value)
     if isinstance(value, range):
         return list(value[: MAX_COMBINATIONS + 1])
     if isinstance(value, os.PathLike):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +82,7 @@ def _network(network: Any, n_agents: object, seed: int) -> Network:
     if isinstance(network, str) and network in GENERATORS:
         size = whole_number(n_agents, "n_agents", 1, MAX_AGENTS)
         return GENERATORS[network](size, generator(seed, Stream.NETWORK))
-    if isinstance(network, os.PathLike) or (isinstance(network, str) and Path(network).is_file()):
+    if isinstance(network, os.PathLike) or (isinstance(network, str) and names_a_file(network)):
         from .files import load_network
 
         return load_network(network).network
@@ -93,11 +94,21 @@ def _network(network: Any, n_agents: object, seed: int) -> Network:
     )
 
 
+def names_a_file(network: str) -> bool:
+    return network not in GENERATORS and (os.path.isfile(network) or bool(Path(network).suffix))  # noqa: PTH113
+
+
 def _state_names(states: object) -> tuple[str, ...]:
     if states is None:
         return ()
     listed = states.split(",") if isinstance(states, str) else states
-    names = tuple(str(name).strip() for name in listed) if isinstance(listed, Iterable) else ()
+    given = list(listed) if isinstance(listed, Iterable) else []
+    if any(isinstance(name, Integral) and name != at for at, name in enumerate(given)):
+        raise InputError(
+            "states must be text, since a whole number elsewhere means a state's position. "
+            f"Write {[str(name) for name in given]!r:.100}."
+        )
+    names = tuple(str(name).strip() for name in given)
     if len(names) < 2 or len(set(names)) < len(names) or not all(names):
         raise InputError(
             f"states must be two or more different names, such as 'rain,sun', not {states!r:.200}."

@@ -5,7 +5,6 @@ import json
 import os
 import warnings
 import zipfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +38,7 @@ def save(model: "SocialLearningModel", path: str | os.PathLike[str]) -> None:
             "format": FORMAT,
             "version": VERSION,
             "nodes": encode(society.nodes),
+            "model_class": type(model).__name__,
             "rule": model.rule.name,
             "own_rule": not is_built_in(model.rule),
             "agent_classes": custom_classes(model),
@@ -76,7 +76,7 @@ def save(model: "SocialLearningModel", path: str | os.PathLike[str]) -> None:
 
 
 def load[M: "SocialLearningModel"](
-    build: Callable[..., M], path: str | os.PathLike[str], given: dict[str, Any]
+    build: type[M], path: str | os.PathLike[str], given: dict[str, Any]
 ) -> M:
     with Path(path).open("rb") as file:
         try:
@@ -88,10 +88,19 @@ def load[M: "SocialLearningModel"](
             raise
         except _DAMAGE as error:
             raise _damaged(path, error) from None
+    if header["model_class"] not in [kind.__name__ for kind in build.__mro__]:
+        name = header["model_class"]
+        raise InputError(f"{path} holds a {name}. Open it in Python, with {name}.load(path).")
     if changed := sorted(given.keys() & arguments.keys() - {"rule"}):
         raise InputError(f"{changed[0]} is fixed by the checkpoint {path}. Leave it out.")
     with warnings.catch_warnings(category=AssumptionWarning, action="ignore"):
-        model = build(**arguments | given)
+        try:
+            model = build(**arguments | given)
+        except TypeError as error:
+            raise InputError(
+                f"Cannot rebuild a {build.__name__} from {path}: {error}. A subclass must take the "
+                "model's keyword arguments and pass them on; give it its own through load."
+            ) from error
     _check_same_code(model, header, path)
     try:
         _restore(model, header, arrays)

@@ -8,11 +8,12 @@ import numpy as np
 from numba.core.errors import NumbaError
 
 from ..agents import InputError, Minds, Rule
+from ..agents.minds import Floats, Integers
 from ..agents.numerics import LOG_ZERO
-from ..agents.rules import is_built_in
 from ..agents.stages import STREAMS, WHOLE_ROUND
-from .compiling import Box, box, fixed_states
+from .compiling import Box, box, fixed_states, logger
 from .loop import compile_loop, summarise
+from .rule_checks import explain_failure
 from .seeds import Stream, sequence
 from .society import Society
 from .threads import play_in_threads
@@ -28,24 +29,28 @@ class Engine:
         self, society: Society, rule: Rule, delta: float, seed: int, threads: int | None
     ) -> None:
         self.rule = rule
-        self._is_own_rule = not is_built_in(rule)
         self.n_agents = society.n_agents
         self.minds = _new_minds(society, delta, seed)
         self.clock = np.zeros(1, np.int64)
         self.leaped = False
         self.updating = -1  # the agent whose own update_belief is running
+        self.draft: tuple[Floats, list[float]] | None = None  # her belief, once she has read it
         work = (society.trust.nnz + 4 * society.n_agents) * society.n_states
         self.rounds_per_call = max(1, WORK_PER_CALL // work)
         self.threads = threads or max(1, min(os.cpu_count() or 1, work // WORK_PER_THREAD))
         self.set_truth(society)
-        self._play = compile_loop(rule, fixed_states(society.n_states))
+        self._link(allocates=False)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in ("box", "_play")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._play = compile_loop(self.rule, fixed_states(self.minds.n_states))
+        self._link(self._allocates)
+
+    def _link(self, allocates: bool) -> None:
+        self._allocates = allocates
+        self._play = compile_loop(self.rule, fixed_states(self.minds.n_states), allocates)
 
     @cached_property
     def box(self) -> Box:
@@ -68,31 +73,28 @@ class Engine:
     def advance(self, rounds: int) -> None:
         if self.threads > 1 and rounds:
             self.compile()
-            play_in_threads(self._play, self.box, self.minds, self.clock, rounds, self.threads)
+            play_in_threads(self.play, self.minds, self.clock, rounds, self.threads)
         else:
             while rounds:
                 batch = min(rounds, self.rounds_per_call)
                 self.play(WHOLE_ROUND, 0, self.n_agents, batch)
                 rounds -= batch
-        if self._is_own_rule:
-            self.check_beliefs()
 
-    def check_beliefs(self) -> None:
-        if np.isnan(self.minds.belief).any():
-            raise InputError(
-                f"rule {self.rule.name!r} has given beliefs that are not numbers, by round "
-                f"{self.round:,}. Look for a division by 0, or the log of 0 or less."
-            )
-
-    def play(self, stages: int, start: int, stop: int, rounds: int = 1) -> None:
+    def play(
+        self, stages: int, start: int, stop: int, rounds: int = 1, clock: Integers | None = None
+    ) -> None:
+        clock = self.clock if clock is None else clock
         try:
-            self._play(self.box, self.clock, rounds, stages, start, stop)
-        except NumbaError as error:
-            raise InputError(
-                f"rule {self.rule.name!r} does not compile. Its functions may use numbers, `math`, "
-                "loops, the arrays in `minds` and functions marked @compiled, and may create no "
-                f"array or list. Numba says:\n{error}"
-            ) from None
+            self._play(self.box, clock, rounds, stages, start, stop)
+        except (NumbaError, IndexError, InputError) as error:
+            if self._allocates or not isinstance(error, NumbaError):
+                raise explain_failure(self.rule, clock.item() + 1, error) from None
+            self._link(allocates=True)
+            self.play(stages, start, stop, rounds, clock)
+            logger.warning(
+                "Rule %r creates arrays. Loops over states would be many times faster.",
+                self.rule.name,
+            )
 
     def play_stage(self, stage: int, i: int) -> None:
         self.play(stage, i, i + 1)

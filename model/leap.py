@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 from numba.extending import register_jitable
 
-from ..agents import Minds, compiled
+from ..agents import Minds
 from ..agents.minds import Floats, Integers
-from ..agents.numerics import log
+from ..agents.numerics import compiled, log
 from ..agents.rules.belief_samples import update
 from ..agents.stages import add_evidence, centre, settle, total_odds
 from .compiling import Box, entry_point

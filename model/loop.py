@@ -1,10 +1,13 @@
 """The compiled loop over rounds, stages and agents. Every driver plays through it."""
 
+import dataclasses
 import functools
 from collections.abc import Callable
 
-from ..agents import InputError, Minds, Rule, compiled
+from ..agents import Minds, Rule
 from ..agents.minds import Integers
+from ..agents.numerics import compiled
+from ..agents.own_code import frozen
 from ..agents.rules import is_built_in
 from ..agents.stages import (
     ABSORB,
@@ -24,6 +27,7 @@ from ..agents.stages import (
 )
 from . import compiling
 from .compiling import Box, entry_point
+from .rule_checks import checked_declare, checked_update
 
 type Loop = Callable[[Box, Integers, int, int, int, int], None]
 
@@ -31,12 +35,23 @@ type Loop = Callable[[Box, Integers, int, int, int, int], None]
 CACHED_AGENTS = 256
 
 
+def compile_loop(rule: Rule, n_states: int, allocates: bool) -> Loop:
+    if is_built_in(rule):
+        return _compile_loop(rule, n_states)
+    functions = {
+        name: frozen(getattr(rule, name), allocates) for name in ("update", "declare", "remember")
+    }
+    return _compile_loop(dataclasses.replace(rule, **functions), n_states)
+
+
 @functools.cache
-def compile_loop(rule: Rule, n_states: int) -> Loop:
-    update, declare = compiled(rule.update), compiled(rule.declare)
-    remember = compiled(rule.remember)
+def _compile_loop(rule: Rule, n_states: int) -> Loop:
+    built_in = is_built_in(rule)
+    update = compiled(rule.update) if built_in else checked_update(rule.update)
+    declare = compiled(rule.declare) if built_in else checked_declare(rule.declare)
+    remember = compiled(rule.remember) if built_in else rule.remember
     lean, in_probabilities = rule.lean, rule.in_probabilities
-    reads_signals = not (lean or is_built_in(rule))
+    reads_signals = not (lean or built_in)
 
     @compiled
     def conclude(minds: Minds, stages: int, start: int, stop: int, report: bool) -> None:
@@ -46,10 +61,7 @@ def compile_loop(rule: Rule, n_states: int) -> Loop:
                 normalise(minds, start, stop)
         if stages & DECLARE:
             for i in span(start, stop):
-                action = declare(minds, i)
-                if not 0 <= action < minds.n_states:
-                    raise InputError("The rule's declare returned something that is not a state.")
-                minds.action[i] = action
+                minds.action[i] = declare(minds, i)
         if stages & COUNT:
             count(minds, start, stop)
             for i in span(start, stop):
@@ -85,8 +97,8 @@ def compile_loop(rule: Rule, n_states: int) -> Loop:
         """
         play_rounds(box.minds, clock, rounds, stages, start, stop)
 
-    # A user's rule may read globals, which are frozen into its code, so it is never kept on disk.
-    variant = f"{rule.name}_{n_states}".replace("-", "_") if is_built_in(rule) else None
+    # A user's rule is never kept on disk, where an edit to it would go unnoticed.
+    variant = f"{rule.name}_{n_states}".replace("-", "_") if built_in else None
     loop: Loop = entry_point(play, variant)
     return loop
 

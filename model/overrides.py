@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from mesa.agentset import AgentSet
 
-from ..agents import InputError, LearningAgent
+from ..agents import InputError, LearningAgent, suggest
 from ..agents.errors import BATCH_RUN_HINT
 from ..agents.minds import CHANGING
 from ..agents.stages import COUNT, DECLARE, OBSERVE, SETTLE, UPDATE
@@ -21,16 +21,29 @@ def agent_classes(agent_class: object, society: Society) -> list[type[LearningAg
     if not isinstance(agent_class, Mapping):
         return [_checked(agent_class)] * society.n_agents
     chosen = society.node_index.by_position(agent_class, "agent_class", "subclass")
-    return [_checked(chosen.get(i, LearningAgent)) for i in range(society.n_agents)]
+    classes = [LearningAgent] * society.n_agents
+    for i, kind in chosen.items():
+        classes[i] = _checked(kind)
+    return classes
 
 
 def _checked(agent_class: object) -> type[LearningAgent]:
     if isinstance(agent_class, type) and issubclass(agent_class, LearningAgent):
+        _check_spelling(agent_class)
         return agent_class
     raise InputError(
         "agent_class must be a subclass of LearningAgent, or a dict {node: subclass}, "
         f"not {agent_class!r:.60}.{BATCH_RUN_HINT}"
     )
+
+
+def _check_spelling(kind: type[LearningAgent]) -> None:
+    if all(getattr(kind, name) is getattr(LearningAgent, name) for name in METHODS):
+        for name, value in vars(kind).items():
+            if callable(value) and name not in vars(LearningAgent) and suggest(name, METHODS):
+                raise InputError(
+                    f"{kind.__name__}.{name} would never be called.{suggest(name, METHODS)}"
+                )
 
 
 class Overrides:
@@ -74,6 +87,7 @@ class Overrides:
         engine.updating = -1
         engine.play(SETTLE, 0, engine.n_agents)
         self._play_stage("declare", DECLARE)
+        np.copyto(engine.minds.action, engine.minds.stubborn, where=engine.minds.stubborn >= 0)
         if engine.minds.action.min() < 0:
             silent = next(agent for agent in self.custom["declare"] if agent.action is None)
             raise InputError(f"declare of node {silent.node!r} must set self.action.")
@@ -87,11 +101,13 @@ class Overrides:
 
         def call(agent: LearningAgent) -> None:
             if stage == UPDATE:
-                engine.updating = agent.index
+                engine.updating, engine.draft = agent.index, None
             if getattr(agent, method)() is not None:
                 raise InputError(
                     f"{type(agent).__name__}.{method} returned a value, which would be lost. "
                     "Call self.receive(signal), or set self.belief or self.action."
                 )
+            if stage == UPDATE and engine.draft and engine.draft[0].tolist() != engine.draft[1]:
+                agent.belief = engine.draft[0]
 
         self.custom[method].do(call)

@@ -16,7 +16,7 @@ def custom_classes(model: "SocialLearningModel") -> dict[str, list[int]]:
     return {
         kind.__name__: [agent.index for agent in agents]
         for kind, agents in model._agents_by_type.items()
-        if kind is not LearningAgent
+        if kind is not LearningAgent and issubclass(kind, LearningAgent)
     }
 
 
@@ -32,7 +32,9 @@ def take_record(model: "SocialLearningModel") -> dict[str, Any]:
             name: value for name, value in vars(model).items() if name not in model.stock_attributes
         },
         "agents": {
-            agent.index: own for agent in model._all_agents if (own := _own_attributes(agent))
+            agent.index: own
+            for agent in model._all_agents
+            if isinstance(agent, LearningAgent) and (own := _own_attributes(agent))
         },
     }
 
@@ -47,8 +49,8 @@ def restore_record(model: "SocialLearningModel", record: dict[str, Any]) -> None
     for name in _COLLECTED:
         setattr(model.datacollector, name, record["collected"][name.lstrip("_")])
     vars(model).update(record["model"])
-    for agent in model.agents if record["agents"] else ():
-        vars(agent).update(record["agents"].get(agent.index, {}))
+    for index, agent in enumerate(model.agents if record["agents"] else ()):
+        vars(agent).update(record["agents"].get(index, {}))
 
 
 def _own_attributes(agent: LearningAgent) -> dict[str, Any]:

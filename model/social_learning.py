@@ -27,6 +27,15 @@ from .rounds import next_leap
 from .seeds import choose_seed
 
 
+def _fixed(name: str) -> Any:
+    """An array of the society's. Assigning to it would otherwise be accepted, and do nothing."""
+
+    def refuse(model: object, value: object) -> None:
+        raise AttributeError(f"{name} is fixed once the model is built. Build another.")
+
+    return property(lambda model: getattr(model.society, name).copy(), refuse)
+
+
 class SocialLearningModel(mesa.Model[LearningAgent, Any]):
     """Agents on a network, who learn the true state from private signals and from one another.
 
@@ -212,6 +221,9 @@ class SocialLearningModel(mesa.Model[LearningAgent, Any]):
         self.society = dataclasses.replace(self.society, true_state=truth)
         self.engine.set_truth(self.society)
 
+    self_confidence = _fixed("self_confidence")
+    stubborn = _fixed("stubborn")
+
     @property
     def leaped(self) -> bool:
         """Whether any part of this run was approximated."""
@@ -272,11 +284,23 @@ class SocialLearningModel(mesa.Model[LearningAgent, Any]):
     def agent_types(self) -> list[type]:
         return list(self.agents_by_type)
 
+    def register_agent(self, agent: Any) -> None:
+        # Any other Mesa agents come after ours, so that positions in `agents` match the arrays.
+        self._create_agents()
+        super().register_agent(agent)
+
+    def seat_agent(self) -> int:
+        """The position of a `LearningAgent` who is being created."""
+        self._create_agents()
+        if len(self._all_agents) >= self.society.n_agents:
+            raise InputError("The model creates its own agents. Pass your class as agent_class.")
+        return len(self._all_agents)
+
     def _create_agents(self, classes: Sequence[type[LearningAgent]] = ()) -> None:
         if not self._has_agents:
             self._has_agents = True
-            for index, kind in enumerate(classes or [LearningAgent] * self.society.n_agents):
-                kind(self, index)
+            for kind in classes or [LearningAgent] * self.society.n_agents:
+                kind(self)
 
     def _summarise(self) -> Summary:
         engine, now = self.engine, self.engine.round

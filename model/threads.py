@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
@@ -9,12 +10,10 @@ import numpy as np
 from ..agents import Minds
 from ..agents.minds import Integers
 from ..agents.stages import COUNT, DECLARE, INTERIM, OBSERVE, SETTLE, UPDATE
-from .compiling import Box
-from .loop import Loop
 
 
 def play_in_threads(
-    play: Loop, box: Box, minds: Minds, clock: Integers, rounds: int, threads: int
+    play: Callable[..., None], minds: Minds, clock: Integers, rounds: int, threads: int
 ) -> None:
     """Only UPDATE reads other agents' rows, so the threads meet just before and after it."""
     first = last = clock.item()
@@ -36,11 +35,11 @@ def play_in_threads(
         try:
             while own_clock[0] < last:
                 interim = INTERIM * (own_clock.item() + 1 < last)
-                play(box, own_clock, 1, OBSERVE | interim, start, stop)
+                play(OBSERVE | interim, start, stop, clock=own_clock)
                 observed.wait()
-                play(box, own_clock, 1, UPDATE, start, stop)
+                play(UPDATE, start, stop, clock=own_clock)
                 updated.wait()
-                play(box, own_clock, 1, SETTLE | DECLARE | COUNT | interim, start, stop)
+                play(SETTLE | DECLARE | COUNT | interim, start, stop, clock=own_clock)
         except threading.BrokenBarrierError:
             pass  # the thread that failed reports why
         except BaseException:

@@ -46,8 +46,10 @@ def weigh(
 
 
 def _checked(value: object, argument: str, hint: str) -> float:
-    # An int or a label here is likely to be a dict's key.
-    hint = "" if isinstance(value, float) else hint
+    if isinstance(value, list | np.ndarray):
+        hint = " For a value each, give a dict, {node: number}."
+    elif isinstance(value, float | bool):
+        hint = ""  # only an int or a label is likely to be the key of a dict that was taken apart
     try:
         if 0 < number(value, argument) <= 1:
             return number(value, argument)

@@ -165,7 +165,7 @@ def _fit(
     worst, last = gaps.argmax(), np.log10(history.rounds[-1])
     return Finding(
         history.name,
-        f"r = {predicted[worst]:.4f} for agent {agents[worst]}"
+        f"r = {predicted[worst]:.4f} within {SLOPE_TOLERANCE} for agent {agents[worst]}"
         + f", the worst fit of {len(agents)}" * (len(agents) > 1),
         f"{mean_text(fitted[worst])} from round 10^{last - decades:.0f} to 10^{last:.0f}",
         holds_if(gaps.max() <= SLOPE_TOLERANCE, otherwise),

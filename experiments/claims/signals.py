@@ -44,7 +44,7 @@ def lemma_2(runs: Runs) -> Claim:
     measured = -ring.log_beliefs[0, WRONG, -1] / ring.rounds[-1]
     on_the_rate = Finding(
         ring.name,
-        f"the expert's rate is a_ii K = {rate:.4f}",
+        f"the expert's rate is a_ii K = {rate:.4f}, within {RATE_TOLERANCE:.0%}",
         mean_text(measured),
         holds_if(abs(measured.mean() / rate - 1) < RATE_TOLERANCE),
     )

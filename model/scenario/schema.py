@@ -134,6 +134,10 @@ class ScenarioTable(Schema):
         "graph": "network",
     }
 
+    @classmethod
+    def misplaced(cls, key: str) -> str:
+        return " This looks like a file for `sweep`." if key in ("model", "sweep", "run") else ""
+
     @pydantic.model_validator(mode="before")
     @classmethod
     def _refuse_newer(cls, table: Any) -> Any:

@@ -45,6 +45,14 @@ def test_resuming_gives_the_unbroken_run():
     simulate("--rounds 900 --resume half --csv resumed.csv")
     simulate("--rounds 900 --seed 1 --states a,b --stubborn 3=b --csv whole.csv")
     assert pd.read_csv("resumed.csv").iloc[-1].equals(pd.read_csv("whole.csv").iloc[-1])
+    assert simulate("--rounds 900 --resume half --csv whole.csv") == 2
+    assert pd.read_csv("whole.csv")["round"][0] == 1
+
+
+def test_a_misspelt_flag_gets_a_suggestion(capsys):
+    with pytest.raises(SystemExit):
+        simulate("--self-confidnce=0.3")
+    assert "Did you mean --self-confidence?" in capsys.readouterr().err
 
 
 def test_node_names_stay_text_in_a_spreadsheet():

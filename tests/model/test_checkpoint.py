@@ -78,8 +78,8 @@ def test_a_format_1_file_still_opens():
 
 
 class Moody(LearningAgent):
-    def __init__(self, model, index):
-        super().__init__(model, index)
+    def __init__(self, model):
+        super().__init__(model)
         self.mood = np.zeros(3)
 
     def declare(self):
@@ -98,6 +98,20 @@ def test_own_code_is_asked_for_and_its_attributes_come_back(tmp_path):
     loaded = SocialLearningModel.load(tmp_path / "run", **own)
     assert_carry_on_alike(model, loaded)
     np.testing.assert_array_equal(model.agents[2].mood, loaded.agents[2].mood)
+
+
+def test_a_subclass_of_the_model_must_be_opened_as_itself(tmp_path):
+    class Tallying(SocialLearningModel):
+        def step(self):
+            super().step()
+            self.tally = getattr(self, "tally", 0) + 1
+
+    model = Tallying(rng=0)
+    model.step()
+    model.save(tmp_path / "run")
+    assert Tallying.load(tmp_path / "run").tally == 1
+    with pytest.raises(InputError, match="holds a Tallying"):
+        SocialLearningModel.load(tmp_path / "run")
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ import threading
 import numpy as np
 import pytest
 
-from belief_samples.agents import RULES, InputError, LearningAgent, Rule
+from belief_samples.agents import RULES, InputError, LearningAgent, Rule, random_number
 from belief_samples.model import SocialLearningModel
 
 ARRAYS = ("beliefs", "log_beliefs", "counts", "signals", "actions", "log_private_beliefs")
@@ -167,17 +167,105 @@ def test_an_edited_built_in_rule_is_not_served_from_the_cache():
         played(1, rule=edited)
 
 
-def test_own_rule_that_cannot_compile_or_gives_nan_is_explained():
-    def allocates(minds, i):
-        minds.score[i, 0] = np.zeros(3)[0]
+def misspelt(minds, i):
+    minds.score[i, 0] = minds.beliefs[i, 0]
 
-    def nan(minds, i):
-        minds.score[i, 0] = math.log(-minds.round)
 
-    with pytest.raises(InputError, match="'mine' does not compile"):
-        played(1, rule=Rule("mine", allocates))
-    with pytest.raises(InputError, match="not numbers"):
-        played(1, rule=Rule("mine", nan))
+def nan_at_first(minds, i):
+    for state in range(minds.n_states):
+        minds.score[i, state] = math.log(minds.round - 1.5)
+
+
+def writes_nothing(minds, i):
+    return minds.log_private[i, 0]
+
+
+def out_of_range(minds, i):
+    minds.score[minds.first_tie[i + 1] * 1000, 0] = 0
+
+
+def unseeded(minds, i):
+    minds.score[i, 0] = np.random.random()
+
+
+@pytest.mark.parametrize(
+    ("update", "message"),
+    [
+        (misspelt, "'mine' does not compile. Numba says:\nUnknown attribute 'beliefs'"),
+        (nan_at_first, "'mine', round 1: update must write a number"),
+        (writes_nothing, "'mine', round 1: update must write a number"),
+        (out_of_range, "index is out of range"),
+        (unseeded, "random_number"),
+    ],
+)
+def test_a_slip_in_own_rule_is_explained(update, message):
+    with pytest.raises(InputError, match=message):
+        played(50, rule=Rule("mine", update))
+
+
+def test_own_rule_in_numpy_idiom_gives_the_stock_run(caplog):
+    def update(minds, i):
+        minds.score[i] = minds.self_confidence[i] * minds.log_private[i]
+        for tie in range(minds.first_tie[i], minds.first_tie[i + 1]):
+            minds.score[i] += minds.trust[tie] * np.log(minds.counts[minds.neighbour[tie]])
+
+    np.testing.assert_allclose(played(50, rule=Rule("rows", update)).beliefs, played(50).beliefs)
+    assert "creates arrays" in caplog.text
+
+
+TILT = 1.0
+
+
+def tilt(state):
+    return math.log(1 + TILT * state)
+
+
+def tilted(minds, i):
+    for state in range(minds.n_states):
+        minds.score[i, state] = tilt(state)
+
+
+def test_own_rule_follows_a_changed_global_even_in_a_helper(monkeypatch):
+    rule = Rule("tilted", tilted)
+    np.testing.assert_allclose(played(1, rule=rule).beliefs[0], np.array([1, 2, 3]) / 6)
+    monkeypatch.setitem(globals(), "TILT", 2.0)
+    np.testing.assert_allclose(played(1, rule=rule).beliefs[0], np.array([1, 3, 5]) / 9)
+
+
+def test_own_draws_follow_the_seed_and_the_stubborn_stay_so():
+    def declare(minds, i):
+        return (random_number(minds, i) < 0.5) + (random_number(minds, i, 1) < 0.5)
+
+    class Loud(LearningAgent):
+        def declare(self):
+            self.action = 2
+
+    society = {"rule": Rule("coins", tilted, declare=declare), "stubborn": {0: 1}}
+    model = played(1_000, **society)
+    assert_same_run(model, played(1_000, **society, agent_class={0: Loud}))
+    assert model.counts[0].tolist() == [1, 1_001, 1]
+    np.testing.assert_allclose(model.counts[1:].mean(axis=0), [251, 501, 251], atol=10)
+
+
+def test_a_belief_changed_in_place_takes_effect_and_other_copies_are_read_only():
+    class Denier(LearningAgent):
+        def update_belief(self):
+            super().update_belief()
+            self.belief[0] = 0
+
+    model = played(20, agent_class=Denier)
+    assert (model.counts[:, 0] == 1).all()
+    with pytest.raises(ValueError, match="read-only"):
+        model.agents[0].private_belief[0] = 0
+
+
+def test_other_slips_in_subclassing():
+    with pytest.raises(InputError, match="Did you mean 'update_belief'"):
+        played(0, agent_class=type("Typo", (LearningAgent,), {"update_beliefs": lambda self: 0}))
+    with pytest.raises(InputError, match="Pass your class as agent_class"):
+        InPython(played(0))
+    with pytest.raises(AttributeError, match="fixed once the model is built"):
+        played(0).self_confidence = 0.9
 
 
 @pytest.mark.parametrize("arguments", [{}, {"threads": 2}, {"agent_class": InPython}])

@@ -121,6 +121,8 @@ def test_the_callers_matrix_and_tables_are_neither_changed_nor_kept():
         ({"states": "rain,sun", "true_state": "snow"}, "true_state 'snow'"),
         ({"states": ["a", "a"]}, "different names"),
         ({"states": "a,b", "n_states": 3}, "n_states is 3"),
+        ({"states": [1, 2, 3]}, "states must be text"),
+        ({"network": "nofile.csv"}, "there is no file"),
         ({"n_states": 10**7}, "n_states"),
         ({"accuracy": 1}, "accuracy"),
         ({"n_experts": 35}, "n_experts"),

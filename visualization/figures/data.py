@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from ...agents import InputError, suggest
+from ...agents import InputError, Rule, suggest
 from ...experiments.archive import Archive
 from ...experiments.results import load_results
 from ...model import Network, SocialLearningModel
@@ -182,10 +182,7 @@ def _labelled(column: "pd.Series[Any]") -> tuple["pd.Categorical[Any]", dict[str
     objects = {id(cell): cell for cell in cells}
     digests = {key: sha256(repr(_content(cell)).encode()).digest() for key, cell in objects.items()}
     values = {digests[key]: cell for key, cell in objects.items()}
-    texts = [
-        "default" if value is None else str(getattr(value, "name", None) or value)
-        for value in values.values()
-    ]
+    texts = ["default" if value is None else _name(value) for value in values.values()]
     uses = Counter(texts)
     labels = {
         digest: text if uses[text] == 1 and len(text) <= LONGEST_LABEL else f"#{number}"
@@ -193,6 +190,10 @@ def _labelled(column: "pd.Series[Any]") -> tuple["pd.Categorical[Any]", dict[str
     }
     column_labels = pd.Categorical([labels[digests[id(c)]] for c in cells], list(labels.values()))
     return column_labels, {labels[digest]: value for digest, value in values.items()}
+
+
+def _name(value: Any) -> str:
+    return value.__name__ if isinstance(value, type) else str(getattr(value, "name", "") or value)
 
 
 def _content(value: Any) -> Any:
@@ -209,4 +210,6 @@ def _content(value: Any) -> Any:
         return [_content(item) for item in value]
     if isinstance(value, Network):
         return value.nodes, _content(value.adjacency)
+    if isinstance(value, Rule):
+        return vars(value)
     return value
