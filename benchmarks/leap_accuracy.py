@@ -21,8 +21,10 @@ STOPS = (10**4, 10**5, 10**6)
 COPIES = 100
 EXPERT = {0: [[0.7, 0.3], [0.3, 0.7]]}
 WEAK = {0: [[0.5, 0.5], [0.5007, 0.4993]]}
+# By round 10^4 this expert knows what the one above does by 10^6, so many more runs can be had.
+LESS_WEAK = {0: [[0.5, 0.5], [0.507, 0.493]]}
 NORMAL = {0: Gaussian([0, 0.02])}
-# name, runs, (network, agents, states, likelihoods, self-confidence), stubborn
+# name, runs, (network, agents, states, likelihoods, self-confidence), stubborn[, stops]
 SOCIETIES = [
     ("ring of 6, 2 states, a = 0.5", 2_000, ("ring", 6, 2, EXPERT, 0.5), {}),
     ("star of 6, 5 states, a = 0.2", 2_000, ("star", 6, 5, None, 0.2), {}),
@@ -30,6 +32,7 @@ SOCIETIES = [
     ("pair, expert's KL = 1e-6, a = 0.5", 10_000, ("line", 2, 2, WEAK, 0.5), {}),
     ("line of 4, Gaussian, stubborn end, a = 0.2", 2_000, ("line", 4, 2, NORMAL, 0.2), {3: 1}),
     ("Florentine, 5 states, a = 0.05", 1_000, ("florentine", 15, 5, None, 0.05), {}),
+    ("pair, KL = 1e-4, round 10^4 only", 200_000, ("line", 2, 2, LESS_WEAK, 0.5), {}, STOPS[:1]),
 ]
 
 
@@ -46,19 +49,19 @@ def copies(arguments, stubborn, seed):
         )
 
 
-def both_ways(arguments, stubborn, seed):
+def both_ways(arguments, stubborn, stops, seed):
     """(exact and leaped, copies, stops x agents): belief in the truth."""
     exact, leaped = (copies(arguments, stubborn, seed) for _ in range(2))
     beliefs = []
-    for stop in STOPS:
+    for stop in stops:
         exact.advance(stop - exact.round)
         leaped.leap(stop)
         beliefs.append([model.beliefs[:, 0].reshape(COPIES, -1) for model in (exact, leaped)])
     return np.concatenate(beliefs, axis=2)
 
 
-def row(pool, name, runs, arguments, stubborn):
-    results = pool.map(partial(both_ways, arguments, stubborn), range(runs // COPIES))
+def row(pool, name, runs, arguments, stubborn, stops=STOPS):
+    results = pool.map(partial(both_ways, arguments, stubborn, stops), range(runs // COPIES))
     exact, leaped = np.concatenate(list(results), axis=1)
     gaps = leaped - exact
     worst = gaps[:, np.abs(gaps.mean(axis=0)).argmax()]

@@ -56,7 +56,7 @@ SHAPES = [
 
 def build_and_play(arguments):
     arguments = {"network": "small-world", "threads": 1, "rng": 0} | arguments
-    build = seconds(lambda: SocialLearningModel(**arguments))
+    build = seconds(lambda: SocialLearningModel(**arguments), 3)
     model = SocialLearningModel(**arguments)
     play = (
         (lambda: model.run_for(20))
@@ -123,7 +123,7 @@ def main():
     table(
         "Ctrl-C",
         ["during", "agents", "stops within", "at a whole round"],
-        (interrupt_row(name, n, run) for name, run in runs.items() for n in (1_000, 1_000_000)),
+        (interrupt_row(name, n, run) for name, run in runs.items() for n in (10_000, 1_000_000)),
     )
 
 

@@ -1,6 +1,5 @@
 """A run's arrays and clock, and the exact rounds that change them."""
 
-import os
 from functools import cached_property
 from typing import Any
 
@@ -16,12 +15,10 @@ from .loop import compile_loop, summarise
 from .rule_checks import explain_failure
 from .seeds import Stream, sequence
 from .society import Society
-from .threads import play_in_threads
+from .threads import play_in_threads, threads_that_pay
 
 # Compiled code cannot be interrupted, so a call is kept to about this many multiplications.
 WORK_PER_CALL = 30_000_000
-# With less than this a round for each thread, waiting for one another costs what threads gain.
-WORK_PER_THREAD = 300_000
 
 
 class Engine:
@@ -37,7 +34,7 @@ class Engine:
         self.draft: tuple[Floats, list[float]] | None = None  # her belief, once she has read it
         work = (society.trust.nnz + 4 * society.n_agents) * society.n_states
         self.rounds_per_call = max(1, WORK_PER_CALL // work)
-        self.threads = threads or max(1, min(os.cpu_count() or 1, work // WORK_PER_THREAD))
+        self.threads = threads or threads_that_pay(work)
         self.set_truth(society)
         self._link(allocates=False)
 

@@ -1,15 +1,26 @@
 """Rounds of a large society, with the agents shared among threads."""
 
 import itertools
+import multiprocessing
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
+import numba
 import numpy as np
 
 from ..agents import Minds
 from ..agents.minds import Integers
 from ..agents.stages import COUNT, DECLARE, INTERIM, OBSERVE, SETTLE, UPDATE
+
+# With fewer multiplications than this a round for each, threads lose by waiting what they gain.
+WORK_PER_THREAD = 300_000
+
+
+def threads_that_pay(work: int) -> int:
+    """One in a worker of `batch_run`, whose fellows already fill the other cores."""
+    cores = 1 if multiprocessing.parent_process() else numba.config.NUMBA_NUM_THREADS
+    return max(1, min(cores, work // WORK_PER_THREAD))
 
 
 def play_in_threads(
