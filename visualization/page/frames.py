@@ -13,7 +13,7 @@ def frame(playback: Playback, moved: list[bool] | None = None) -> dict[str, Any]
     models = [track.model for track in playback.tracks]
     return {
         "round": playback.round,
-        "truth": models[0].true_state,
+        "truth": playback.truth,
         "runs": [_run(model) if not moved or moved[i] else None for i, model in enumerate(models)],
     }
 
@@ -24,6 +24,7 @@ def _run(model: SocialLearningModel) -> dict[str, Any]:
     log_error = np.logaddexp.reduce(wrong, axis=1) / np.log(10)
     return {
         "round": model.round,
+        "truth": model.true_state,
         "leaped": model.leaped,
         "mean": summary["mean_belief"],
         "bits": summary["bits_sent"],

@@ -27,6 +27,7 @@ class Lesson:
     view: View = field(default_factory=View)
     variants: dict[str, dict[str, Any]] = field(default_factory=dict)  # label: changed settings
     shows_cost: bool = False
+    holds_forecast: bool = False  # until round 1, because it answers the question
 
 
 def _two_states(network: str, n_agents: int, **changes: Any) -> Settings:
@@ -63,7 +64,7 @@ LESSONS = (
         "counts, and draws one sample from the result. Only that sample travels. Click any agent "
         "to follow her sums.",
         "Agent 1 sometimes says B while she favours A. Is she lying?",
-        _two_states("grid", 6, self_confidence=0.4, accuracy=0.8),
+        _two_states("grid", 6, self_confidence=0.4, accuracy=0.65, made_expert={1: True}),
         View("favourite", "slow", "agent", selected=1),
     ),
     Lesson(
@@ -97,6 +98,7 @@ LESSONS = (
             "Self-confidence 0.5": {"self_confidence": 0.5},
             "Self-confidence 0.2": {"self_confidence": 0.2},
         },
+        holds_forecast=True,
     ),
     Lesson(
         "Bridge",
@@ -130,5 +132,6 @@ LESSONS = (
         "the theorem does not cover it.",
         "What becomes of agent 3, in the middle? Which new tie would save the most agents?",
         _two_states("line", 7, self_confidence=0.2, made_stubborn={6: 1}),
+        holds_forecast=True,
     ),
 )

@@ -15,6 +15,7 @@ from ...theory import explain, exponents
 from .playback import Playback
 
 SLOPES_DRAWN = 4
+FEW_SLOPES = 8
 NAMES_LISTED = 5
 
 type Flags = NDArray[np.bool_]
@@ -45,6 +46,7 @@ def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict
     sentences = diagnose(model.society).problems[:-1]
     if misled.any():
         sentences.insert(0, f"Forecast to end up wrong: {_names(model, misled)}.")
+    is_sound: bool | None = not failing.any()
     if failing.sum() == is_free.sum():
         verdict = "Nobody can learn."
     elif failing.any():
@@ -54,13 +56,13 @@ def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict
     elif model.can_leap:
         verdict = "The theorem does not apply, but we forecast that every open mind learns."
     else:
-        verdict = "Everyone can hear of every wrong state."
-        sentences.append("The paper’s theorem is about another rule, belief samples.")
+        verdict, is_sound = "No forecast for this rule.", None
+        sentences.append("It may fail even here: the theorem covers only belief samples.")
     for slowest in slopes[:1]:
         name = _names(model, np.arange(len(is_free)) == slowest["node"])
         slope = f"−{slowest['exponent']:.2g}"
         sentences.append(f"Slowest learner: {name}, with a forecast slope of {slope}.")
-    return {"verdict": verdict, "is_sound": not failing.any(), "sentences": sentences}
+    return {"verdict": verdict, "is_sound": is_sound, "sentences": sentences}
 
 
 def _names(model: SocialLearningModel, who: Flags) -> str:
@@ -81,4 +83,7 @@ def _slopes(model: SocialLearningModel) -> list[dict[str, Any]]:
     learners = learners[powers[learners].round(9).argsort(kind="stable")]
     _, distinct = np.unique(powers[learners].round(2), return_index=True)
     picks = np.linspace(0, len(distinct) - 1, min(SLOPES_DRAWN, len(distinct))).round().astype(int)
+    if SLOPES_DRAWN < len(distinct) <= FEW_SLOPES:
+        # Slopes shrink by a factor with each hop, so only the steepest stand apart on the chart.
+        picks[1:] = np.arange(1 - SLOPES_DRAWN, 0)
     return [{"node": i, "exponent": powers.item(i)} for i in learners[distinct[picks]].tolist()]

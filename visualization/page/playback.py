@@ -1,9 +1,11 @@
 """A tab's models moving through time together, a frame at a time."""
 
+import itertools
 import math
 import time
 from typing import Literal
 
+from ...agents import InputError
 from ...model import SocialLearningModel
 from .limits import LAST_ROUND
 
@@ -81,6 +83,15 @@ class Playback:
         self.round = target
         return moved
 
-    def flip(self) -> None:
-        for track in self.tracks:
+    @property
+    def truth(self) -> int:
+        return max(self.tracks, key=lambda track: track.last).model.true_state
+
+    def flip(self) -> list[bool]:
+        """Say which models changed. One that has stopped keeps the truth that it played under."""
+        is_live = [track.model.round < track.last for track in self.tracks]
+        if not any(is_live):
+            raise InputError("The run has ended, so nobody would see a new truth. Press reset.")
+        for track in itertools.compress(self.tracks, is_live):
             track.flip()
+        return is_live

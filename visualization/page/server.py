@@ -1,6 +1,7 @@
 """Serving the page with Solara."""
 
 import contextlib
+import errno
 import ipaddress
 import os
 import socket
@@ -54,7 +55,10 @@ def listen(host: str, port: int | None) -> socket.socket:
             # Asyncio does not set this on a socket that it is handed, and replies would wait 40 ms.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
-    raise InputError(f"Cannot listen on {host}: {problem}. Choose another --host or --port.")
+    reason = getattr(problem, "strerror", None) or "a port is a number from 0 to 65535"
+    if getattr(problem, "errno", None) == errno.EADDRINUSE:
+        reason = f"another program is using port {port or FIRST_PORT}"
+    raise InputError(f"Cannot listen on {host}: {reason}. Choose another --host or --port.")
 
 
 def limits_for(address: str) -> Limits:
@@ -69,9 +73,9 @@ def serve(listener: socket.socket, source: Source | None, limits: Limits, browse
     os.environ.update(SOLARA_ENVIRONMENT, SOLARA_ASSETS_PROXY_CACHE_DIR=str(folder))
     ensure_front_end(folder)
     address, *for_others = addresses(*listener.getsockname()[:2])
-    print(f"The page is at {address}. Ctrl-C stops it.", flush=True)
+    print(f"The page is at {address} (Ctrl-C stops it)", flush=True)
     for shared in for_others:
-        print(f"Others on your network can open {shared}, without a password.", flush=True)
+        print(f"Others on your network can open {shared} without a password.", flush=True)
     if browse:
         # A text browser would not return, so it must not hold up the server.
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

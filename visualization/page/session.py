@@ -16,7 +16,7 @@ from .frames import frame
 from .limits import MAX_EDITS, Limits
 from .outlook import outlook
 from .playback import Playback, Stride
-from .settings import Name, Settings
+from .settings import OWN, Name, Settings, in_page_words
 from .sources import Source
 
 type Reply = dict[str, Any]
@@ -56,7 +56,10 @@ class Session:
         except ValidationError:
             raise InputError("The page sent a request that the server does not know.") from None
         if isinstance(asked, SetUp):
-            return self._start(Settings.parse(asked.settings), self.source)
+            try:
+                return self._start(Settings.parse(asked.settings), self.source)
+            except InputError as error:
+                raise InputError(in_page_words(str(error))) from None
         if isinstance(asked, Upload):
             source = Source.from_upload(asked.name, content, asked.options, self.limits)
             return self._start(own_settings(source), source) | {"report": source.report}
@@ -72,10 +75,9 @@ class Session:
             return {"text": exports.scenario(start)}
         if asked.do == "next":
             return frame(playback, playback.move(asked.stride))
-        if len(playback.tracks[0].moves) > MAX_EDITS:
+        if any(len(track.moves) > MAX_EDITS for track in playback.tracks):
             raise InputError("The truth has changed too often in this run. Press reset.")
-        playback.flip()
-        return {"frame": frame(playback), "outlook": outlook(playback)}
+        return {"frame": frame(playback, playback.flip()), "outlook": outlook(playback)}
 
     def _start(self, settings: Settings, source: Source | None) -> Reply:
         models = build_models(settings, source, self.limits)
@@ -90,6 +92,9 @@ class Session:
             "own_settings": source and own_settings(source).model_dump(mode="json"),
             "own_rule": own_rule(source),
             "is_upload": bool(source and source.is_upload),
+            "shows_network_upload": bool(
+                source and source.is_upload and source.report and settings.network == OWN
+            ),
         }
         reply = {"scene": described, "frame": frame(playback)}
         self.settings, self.source = settings, source

@@ -22,7 +22,14 @@ LABELS = {
     "seed": "Seed",
     "self_confidence": "Self-confidence",
     "accuracy": "Accuracy",
+    "true_state": "The true state",
 }
+
+
+def in_page_words(message: str) -> str:
+    """The model's messages begin with an argument's name, where the page shows a label."""
+    argument, space, rest = message.partition(" ")
+    return LABELS.get(argument, argument) + space + rest
 
 
 class Settings(BaseModel):

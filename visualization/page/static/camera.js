@@ -1,5 +1,6 @@
 // From the layout's coordinates to a panel's pixels, and back. Both panels share one.
 import { clamp } from "./dom.js";
+import { Routes } from "./routes.js";
 
 export class Camera {
   zoom = 1;
@@ -26,6 +27,7 @@ export class Camera {
     this.radius = radius(this.scale);
     this.origin = [width / 2 + this.pan[0], height / 2 + this.pan[1]];
     this.points = scene.positions.map((value, i) => this.origin[i % 2] + this.scale * value);
+    this.routes = new Routes(scene, this);
   }
 
   at(node) {
@@ -53,18 +55,6 @@ export class Camera {
       const gap = (this.points[2 * node] - x) ** 2 + (this.points[2 * node + 1] - y) ** 2;
       if (gap < least) [nearest, least] = [node, gap];
     }
-    return nearest;
-  }
-
-  tieNear([x, y], { listeners, speakers }) {
-    let [nearest, least] = [null, 12];
-    listeners.forEach((listener, tie) => {
-      const [[ax, ay], [bx, by]] = [this.at(listener), this.at(speakers[tie])];
-      const [dx, dy] = [bx - ax, by - ay];
-      const along = clamp(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy), 0, 1);
-      const gap = Math.hypot(ax + along * dx - x, ay + along * dy - y);
-      if (gap < least) [nearest, least] = [[listener, speakers[tie]], gap];
-    });
     return nearest;
   }
 }

@@ -92,18 +92,40 @@ export class Chart {
     });
     if (selected !== null) {
       const side = Math.min(this.lab.side ?? 0, scene.runs.length - 1);
-      this.#trace(
-        pen,
-        side,
-        (run, frame) => this.quantity.value(run, frame, selected),
-        palette.ink,
-        2,
-      );
+      this.#trace(pen, side, (run) => this.quantity.value(run, selected), palette.ink, 2);
     }
     pen.restore();
     pen.fillStyle = palette.muted;
     pen.fillRect(now - 0.5, this.top, 1, this.bottom - this.top);
+    this.#markFlips(pen);
     this.quantity.annotate?.(pen, this);
+  }
+
+  // Writing that stays legible over the lines.
+  caption(pen, text, x, y, textAlign) {
+    const { palette } = this.lab;
+    pen.save();
+    Object.assign(pen, { font: palette.font(12, 500), textAlign, textBaseline: "middle" });
+    Object.assign(pen, { fillStyle: palette.ink, strokeStyle: palette.card });
+    Object.assign(pen, { lineWidth: 3, lineJoin: "round" });
+    pen.strokeText(text, x, y);
+    pen.fillText(text, x, y);
+    pen.restore();
+  }
+
+  #markFlips(pen) {
+    const { timeline, palette, scene } = this.lab;
+    const { frames, index } = timeline;
+    const flips = frames.filter(({ truth }, i) => i && i <= index && truth !== frames[i - 1].truth);
+    flips.forEach(({ round, truth }, i) => {
+      const x = this.x(Math.max(0, decade(round)));
+      pen.fillStyle = palette.wrong;
+      pen.fillRect(x - 1, this.top, 2, this.bottom - this.top);
+      if (i < flips.length - 1) return;
+      const text = `truth → ${scene.states[truth].slice(0, 12)}`;
+      const [shift, align] = x > (this.left + this.right) / 2 ? [-5, "right"] : [5, "left"];
+      this.caption(pen, text, x + shift, this.bottom - 9 * palette.unit, align);
+    });
   }
 
   clip(pen, right = this.right) {
@@ -157,8 +179,8 @@ export class Chart {
         pen.lineWidth = agents > 100 ? 1 : 1.4 * palette.unit;
         for (let at = 0; at < agents; at += stride) {
           pen.beginPath();
-          pen.moveTo(left, this.y(this.quantity.value(from.runs[side], from, Math.floor(at))));
-          pen.lineTo(right, this.y(this.quantity.value(run, to, Math.floor(at))));
+          pen.moveTo(left, this.y(this.quantity.value(from.runs[side], Math.floor(at))));
+          pen.lineTo(right, this.y(this.quantity.value(run, Math.floor(at))));
           pen.stroke();
         }
       });
@@ -171,7 +193,7 @@ export class Chart {
     for (const frame of this.lab.timeline.frames) {
       const run = frame.runs[side];
       if (run.round === frame.round)
-        pen.lineTo(this.x(decade(run.round)), this.y(value(run, frame)));
+        pen.lineTo(this.x(decade(run.round)), this.y(value(run)));
     }
     Object.assign(pen, {
       strokeStyle: colour,

@@ -19,7 +19,7 @@ function belief(lab) {
       const agents = lab.scene.names.length;
       return `${agents > MOST_LINES ? `${MOST_LINES} of ${count(agents)} agents` : "each agent"}, mean in bold`;
     },
-    value: (run, frame, node) => run.belief[node * lab.scene.states.length + frame.truth],
+    value: (run, node) => run.belief[node * lab.scene.states.length + run.truth],
     mean: (run) => run.mean,
     range: () => ({
       low: 0,
@@ -40,7 +40,7 @@ function error(lab) {
       lab.scene.outlook.slopes.length
         ? "dashed: forecast slope, a conjecture"
         : "1 − belief in the truth",
-    value: (run, _, node) => run.log_error[node],
+    value: (run, node) => run.log_error[node],
     range({ decades }) {
       const steepest = Math.max(0, ...lab.scene.outlook.slopes.map(({ exponent }) => exponent));
       const half = steepest ? clamp(Math.ceil((steepest * decades) / 2), 1, 5) : 3;
@@ -54,8 +54,8 @@ function error(lab) {
 // The forecast gives a slope and no height, so each line passes through its agent's error now.
 function drawForecast(pen, chart, { scene, timeline, palette }) {
   const { side } = scene.outlook;
-  const { frame, previous, blend, head } = timeline;
-  if (frame.round < 10 || frame.truth !== head.truth) return;
+  const { frame, previous, blend } = timeline;
+  if (frame.round < 10) return;
   const now = Math.min(timeline.position, decade(frame.runs[side].round));
   Object.assign(pen, {
     font: palette.font(13, 500),
@@ -86,5 +86,8 @@ function drawForecast(pen, chart, { scene, timeline, palette }) {
       continue;
     labelled = [x, y];
     pen.fillText(decimal(-exponent), x, y);
+    const name = scene.short_names ? `agent ${scene.names[node]}` : scene.names[node].slice(0, 14);
+    const below = Math.min(y + 7 * palette.unit, chart.bottom - 7 * palette.unit);
+    chart.caption(pen, name, x - 8, below, "right");
   }
 }

@@ -60,7 +60,7 @@ function describe(lab, node) {
     h(
       "th",
       { style: `--state: ${stateColour(lab, state)}`, title: name },
-      state === timeline.frame.truth ? `${name} ✓` : name,
+      state === run.truth ? `${name} ✓` : name,
     ),
   );
   const drawn = run.action[node];

@@ -24,6 +24,9 @@ export function followKeys(lab, target, signal) {
   const onKey = (event) => {
     const key = event.key.toLowerCase();
     isTabbing ||= key === "tab";
+    // A typed number is done with, so the keys are shortcuts again.
+    if (key === "enter" && event.target.matches("input[type=number]"))
+      event.target.closest(".bs-page").focus({ preventScroll: true });
     if (!lab.scene || !actions[key] || event.ctrlKey || event.metaKey || event.altKey) return;
     const owns = {
       "input[type=number]": key !== " ",

@@ -1,7 +1,7 @@
 // What one view of the page shows, and the requests that change it.
 //
 // Events: "scene" (a new society), "frame" (another round is shown), "view" (a choice that needs
-// no Python), "play", "notice", and "draw" whenever the picture has moved.
+// no Python), "outlook" (another forecast), "play", "notice", and "draw" whenever the picture moves.
 import { Timeline } from "./timeline.js";
 
 export const UNEDITED = { ties: [], made_expert: {}, made_stubborn: {} };
@@ -16,6 +16,9 @@ export class Lab {
   tab = "sandbox";
   selected = null;
   tieFrom = null;
+  uploaded = null; // the last file that was read, and the options that it was read with
+  #coming = {}; // the view that belongs to the settings asked for, and waits for their scene
+  #autoplay = false;
   #listeners = {};
   #fetching = false;
   #changes = 0; // requests for a new scene that are still under way
@@ -44,9 +47,17 @@ export class Lab {
   }
 
   // Restart with these settings changed. Of several quick changes, only the last is built.
-  change(changes = {}) {
+  change(changes = {}, view = {}) {
     const settings = (this.settings = { ...this.settings, ...changes });
-    return this.#restart(() => settings === this.settings && { do: "set_up", settings });
+    this.#coming = { ...this.#coming, ...view };
+    const describe = () => settings === this.settings && { do: "set_up", settings };
+    return this.#restart(describe, this.#coming);
+  }
+
+  // Restart and play, unless a reset comes first.
+  play(changes, view) {
+    this.#autoplay = true;
+    return this.change(changes, view);
   }
 
   async upload(file, options) {
@@ -57,7 +68,8 @@ export class Lab {
     const request = { do: "upload", name: file.name, options };
     const bytes = await file.arrayBuffer().catch((error) => this.notify(error.message));
     if (!bytes) return;
-    if (await this.#restart(() => request, [bytes])) return this.set({ lesson: 0 });
+    const view = { lesson: 0, uploaded: { file, options } };
+    if (await this.#restart(() => request, view, [bytes])) return;
     // Where a file could mean two things, the reader names the options that would settle it.
     const offers = [...this.notice.matchAll(/(\w+)=(True|False|\d+|"[^"]*") \((--[^)]+)\)/g)];
     const remedies = offers.map(([, name, value, label]) => ({
@@ -72,6 +84,7 @@ export class Lab {
   }
 
   async reset() {
+    this.#autoplay = false;
     this.timeline.stop();
     await this.change();
   }
@@ -79,10 +92,8 @@ export class Lab {
   async flipTruth() {
     const reply = await this.ask(() => ({ do: "flip" }));
     if (!reply) return;
-    this.scene.outlook = reply.outlook;
-    this.timeline.add(reply.frame);
+    this.timeline.add({ ...reply.frame, outlook: reply.outlook });
     this.timeline.index = this.timeline.last;
-    this.emit("outlook");
   }
 
   notify(text, kind = "error", remedies = []) {
@@ -99,6 +110,10 @@ export class Lab {
     timeline.tick(seconds);
     if (!this.#fetching) this.#fetch();
     const { frame, index, playing, head } = timeline;
+    if (frame.outlook !== this.scene.outlook) {
+      this.scene.outlook = frame.outlook;
+      this.emit("outlook");
+    }
     const before = this.#drawn;
     this.#drawn = { frame, index, playing, head };
     if (playing !== before.playing) this.emit("play");
@@ -117,11 +132,15 @@ export class Lab {
     this.#fetching = false;
   }
 
-  async #restart(describe, buffers) {
+  async #restart(describe, view, buffers) {
     this.#changes += 1;
     const reply = await this.ask(describe, buffers);
     this.#changes -= 1;
-    if (reply) this.#show(reply);
+    if (reply) this.#show(reply, view);
+    if (!this.#changes) {
+      if (reply && this.#autoplay) this.timeline.playing = true;
+      [this.#coming, this.#autoplay] = [{}, false];
+    }
     if (!this.#changes && this.scene) {
       this.settings = this.scene.settings;
       this.emit("settings");
@@ -129,14 +148,16 @@ export class Lab {
     return Boolean(reply);
   }
 
-  #show({ scene, frame, report }) {
+  #show({ scene, frame, report }, view) {
     const old = this.scene;
     // Nodes stay where the user dragged them for as long as the network is the same one.
     scene.rearranged = old?.arrangement !== scene.arrangement;
     if (!scene.rearranged) scene.positions = old.positions;
     else this.selected = null;
-    this.scene = scene;
-    this.timeline.start(frame, scene.end);
+    Object.assign(this, view, { scene });
+    if (this.selected >= scene.names.length) this.selected = null;
+    this.timeline.speed = this.speed;
+    this.timeline.start({ ...frame, outlook: scene.outlook }, scene.end);
     this.notify(report, "report");
     this.emit("scene");
     this.emit("outlook");

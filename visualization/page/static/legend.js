@@ -1,5 +1,6 @@
 // What the colours and marks mean, and the choice between the two colourings.
 import { choice, fill, h, icon } from "./dom.js";
+import { percent } from "./format.js";
 import { stateColour } from "./palette.js";
 
 const COLOURINGS = [
@@ -7,10 +8,11 @@ const COLOURINGS = [
   { key: "favourite", label: "Favourite state" },
 ];
 
-// Colour scales as [label before, colours, label after], shared with the downloaded picture.
+// Colour scales as [label before, colours, label after, label within], also for the picture.
 export function scales({ scene, palette, colouring, timeline }) {
   const { wrong, neutral, right } = palette;
-  if (colouring === "truth") return [["0%", [wrong, neutral, right], "100%"]];
+  const even = percent(1 / scene.states.length);
+  if (colouring === "truth") return [["0%", [wrong, neutral, right], "100%", even]];
   const label = (name, state) => (state === timeline.frame.truth ? `${name} (true)` : name);
   return scene.states.map((name, state) => [
     "",
@@ -26,10 +28,11 @@ export function legend(lab) {
     const wanted = lab.scene ? scales(lab) : [];
     if (shown === JSON.stringify(wanted)) return;
     shown = JSON.stringify(wanted);
-    const bar = (stops) => h("i", { style: `background: linear-gradient(90deg, ${stops})` });
+    const bar = (stops, middle) =>
+      h("i", { style: `background: linear-gradient(90deg, ${stops})` }, middle);
     fill(
       colours,
-      wanted.map(([low, stops, high]) => h("span", {}, low, bar(stops), high)),
+      wanted.map(([low, stops, high, middle]) => h("span", {}, low, bar(stops, middle), high)),
     );
   });
   const marks = [

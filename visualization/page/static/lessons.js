@@ -1,18 +1,12 @@
 // The row of lessons, and the words above the network.
 import { choice, fill, h } from "./dom.js";
-import { setSpeed } from "./transport.js";
 
 // `settings` differ from the lesson's own when they come from a link.
 export async function openLesson(lab, number, settings = {}, view = {}) {
   const lesson = lab.catalogue.lessons[number];
   if (!lesson) return false;
-  const { colouring, speed, tab, selected } = { ...lesson.view, ...view };
-  lab.set({ lesson: number, tool: "inspect", side: 0, colouring, tab });
-  setSpeed(lab, speed);
-  if (!(await lab.change({ ...lesson.settings, ...settings }))) return false;
-  if (selected < lab.scene.names.length) lab.set({ selected });
-  lab.timeline.playing = true;
-  return true;
+  const shown = { ...lesson.view, ...view, lesson: number, tool: "inspect", side: 0 };
+  return lab.play({ ...lesson.settings, ...settings }, shown);
 }
 
 export function lessonRow(lab) {
@@ -30,16 +24,15 @@ export function story(lab) {
     Object.entries(changes).every(
       ([key, value]) => JSON.stringify(lab.settings[key]) === JSON.stringify(value),
     );
-  const play = async (changes) => (lab.timeline.playing = await lab.change(changes));
   const variant = ({ label, changes }) => {
     return h(
       "button",
-      { onclick: () => play(changes), "aria-pressed": String(isInForce(changes)) },
+      { onclick: () => lab.play(changes), "aria-pressed": String(isInForce(changes)) },
       label,
     );
   };
   const reseed = () =>
-    h("button", { onclick: () => play({ seed: lab.settings.seed + 1 }) }, "Another seed");
+    h("button", { onclick: () => lab.play({ seed: lab.settings.seed + 1 }) }, "Another seed");
 
   let told = null;
   const tell = () => {
@@ -49,8 +42,8 @@ export function story(lab) {
     fill(
       element,
       h("h2", {}, title),
-      question &&
-        h("div.segments", { role: "group" }, variants.length ? variants.map(variant) : reseed()),
+      variants.length > 0 && h("div.segments", { role: "group" }, variants.map(variant)),
+      question && h("div.segments", {}, reseed()),
       h("p.text", {}, text),
       question && h("p.question", {}, h("b", {}, "Ask the class"), question),
     );

@@ -8,8 +8,8 @@ export function link(lab) {
   const { settings, view } = lab.catalogue.lessons[lab.lesson];
   const query = new URLSearchParams(lab.lesson ? { lesson: lab.lesson } : {});
   // The server may have been started on a file, which a link to a built-in network must overrule.
-  const overrules = lab.scene.own && lab.settings.network !== "own";
-  for (const [key, value] of Object.entries(lab.settings)) {
+  const overrules = lab.scene.own && lab.scene.settings.network !== "own";
+  for (const [key, value] of Object.entries(lab.scene.settings)) {
     const text = WORDS.includes(key) ? (value ?? "") : JSON.stringify(value);
     if (overrules || JSON.stringify(value) !== JSON.stringify(settings[key])) query.set(key, text);
   }
@@ -18,7 +18,7 @@ export function link(lab) {
 }
 
 // An uploaded file is in no link, so its tab keeps the plain address.
-export const isLinkable = (lab) => !(lab.scene.is_upload && lab.settings.network === "own");
+export const isLinkable = (lab) => !(lab.scene.is_upload && lab.scene.settings.network === "own");
 
 export async function followLink(lab) {
   const { lesson = 0, ...rest } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));

@@ -1,4 +1,8 @@
 // Drawing the agents: a disc for each, a square if she is stubborn, a star if she is an expert.
+import { approach } from "./routes.js";
+
+// Where a star may sit, in order of preference: clockwise from the right, in radians.
+const PERCHES = [-2, -6, -4, -3, -5, -1, -7, 0, 8, 2, 6, 4].map((step) => (step * Math.PI) / 8);
 
 export function drawNodes(pen, lab, camera, side) {
   const { scene, palette } = lab;
@@ -23,10 +27,11 @@ export function drawMarks(pen, { scene, palette, selected, tieFrom }, camera) {
   const { radius } = camera;
   const experts = scene.expert.reduce((sum, flag) => sum + flag, 0);
   const size = Math.max(radius * 0.62, experts > 40 ? Math.min(radius, 6) : 7 * palette.unit);
-  const offset = radius * 0.6 + size * 0.4;
+  const reach = radius * 0.85 + size * 0.57;
   scene.expert.forEach((isExpert, node) => {
-    const [x, y] = camera.at(node);
-    if (isExpert) star(pen, x + offset, y - offset, size, palette);
+    if (!isExpert) return;
+    const [[x, y], angle] = [camera.at(node), perch(scene, camera, node)];
+    star(pen, x + reach * Math.cos(angle), y + reach * Math.sin(angle), size, palette);
   });
   for (const node of [selected, tieFrom]) {
     if (node === null) continue;
@@ -40,17 +45,30 @@ export function drawMarks(pen, { scene, palette, selected, tieFrom }, camera) {
   pen.setLineDash([]);
 }
 
+// The side of an agent on which her star hides the fewest arrowheads.
+function perch({ ties, short_names: isNameInside }, { routes, radius }, node) {
+  if (!routes.mayBow) return PERCHES[0];
+  const arrows = [...ties.listeners]
+    .filter((_, tie) => ties.speakers[tie] === node)
+    .map((listener) => approach(routes.between(listener, node), 1.3 * radius));
+  if (!isNameInside) arrows.push(Math.PI / 2);
+  // Past about 55 degrees an arrowhead is clear, and more room is no better.
+  const crowding = (angle) => Math.max(0.57, ...arrows.map((arrow) => Math.cos(arrow - angle)));
+  return PERCHES.reduce((best, angle) => (crowding(angle) < crowding(best) ? angle : best));
+}
+
 // Changing the fill is the slow part of a large picture, so nodes of one shade are drawn together.
 function byShade({ scene, palette, timeline, colouring }, side) {
   const { frame, previous, blend } = timeline;
   const [from, to] = [previous.runs[side].belief, frame.runs[side].belief];
   const belief = new Float32Array(scene.states.length);
+  const { truth } = frame.runs[side];
   const groups = [];
   for (let node = 0, at = 0; at < to.length; node++) {
     for (let state = 0; state < belief.length; state++, at++) {
       belief[state] = from[at] + (to[at] - from[at]) * blend;
     }
-    (groups[palette.shade(scene, belief, frame.truth, colouring)] ??= []).push(node);
+    (groups[palette.shade(scene, belief, truth, colouring)] ??= []).push(node);
   }
   return groups;
 }

@@ -30,7 +30,7 @@ export class Panel {
       hover: (node, point) => this.hover(node, point),
       tap: (node, point) => {
         lab.side = side;
-        useTool(lab, node, lab.tool === "cut" && camera.tieNear(point, lab.scene.ties));
+        useTool(lab, node, lab.tool === "cut" && camera.routes.tieNear(point));
       },
     });
   }
@@ -63,7 +63,9 @@ export class Panel {
         "div.score",
         {},
         h("b", {}, percent(run.mean)),
-        h("p", {}, "mean belief", h("span", {}, " in the truth")),
+        run.truth === timeline.frame.truth
+          ? h("p", {}, "mean belief", h("span", {}, " in the truth"))
+          : h("p", {}, `in ${scene.states[run.truth]}, true then`),
       ),
       catalogue.lessons[lesson].shows_cost && h("p.cost", {}, this.#cost(rule, run)),
     );
@@ -76,9 +78,10 @@ export class Panel {
     const bits = [h("b", {}, raised(count((sure ?? run).bits, true))), " bits"];
     const perRound = [
       h("b", {}, String(Number(rule.bits.toFixed(1)))),
-      ` bit${rule.bits === 1 ? "" : "s"} a round on a tie · `,
+      ` bit${rule.bits === 1 ? "" : "s"} a round · `,
     ];
-    return [perRound, bits, sure ? " to reach 90%" : " so far"];
+    // Only recorded frames are searched, so the crossing lies at or before this one.
+    return ["Each tie: ", perRound, sure ? ["90% within ", bits] : [bits, " so far"]];
   }
 
   hover(node, point) {
@@ -87,8 +90,8 @@ export class Panel {
     this.tooltip.hidden = node === null;
     this.surface.style.cursor = node === null ? "" : "pointer";
     if (node === null) return;
-    const { truth, runs } = timeline.frame;
-    const belief = runs[this.side].belief[node * scene.states.length + truth];
+    const run = timeline.frame.runs[this.side];
+    const belief = run.belief[node * scene.states.length + run.truth];
     const lines = [role(scene, node), `Belief in the truth: ${percent(belief)}`];
     fill(
       this.tooltip,

@@ -38,7 +38,9 @@ export function picture(lab, { camera, shown }) {
     pen.translate(side * width, 0);
     write(scene.runs[side].title, margin, top * 0.35, 18, 700);
     const round = `Round ${count(run.round)}${run.leaped ? " (leaped)" : ""}`;
-    write(`${round}: mean belief in the truth ${percent(run.mean)}`, margin, top * 0.75);
+    const isPast = run.truth !== timeline.frame.truth;
+    const truth = isPast ? `${scene.states[run.truth]}, true then,` : "the truth";
+    write(`${round}: mean belief in ${truth} ${percent(run.mean)}`, margin, top * 0.75);
     pen.translate(0, top);
     pen.beginPath();
     pen.rect(0, 0, width, height);
@@ -50,11 +52,12 @@ export function picture(lab, { camera, shown }) {
   });
 
   let y = top + height + line / 2;
-  for (const [low, stops, high] of key) {
+  for (const [low, stops, high, middle] of key) {
     const x = write(low ? `Belief in the truth  ${low}` : "Favours", margin, y);
     pen.fillStyle = pen.createLinearGradient(x, 0, x + 4 * line, 0);
     stops.forEach((colour, i) => pen.fillStyle.addColorStop(i / (stops.length - 1), colour));
-    pen.fillRect(x, y - line / 4, 4 * line, line / 2);
+    pen.fillRect(x, y - line / 3, 4 * line, line / 1.5);
+    if (middle) write(middle, x + 2 * line - pen.measureText(middle).width / 2, y);
     write(high, x + 4.3 * line, y);
     y += line;
   }

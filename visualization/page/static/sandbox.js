@@ -21,7 +21,6 @@ export function sandbox(lab) {
   // What else must give way when a setting changes.
   const consequences = {
     network(name) {
-      lab.set({ lesson: 0 });
       if (name === "own") return lab.scene.own_settings;
       return { ...newSociety, n_states: lab.scene.in_effect.n_states };
     },
@@ -32,7 +31,10 @@ export function sandbox(lab) {
 
   const control = (name, tag, properties, read, ...children) => {
     const onchange = ({ target }) =>
-      lab.change({ ...consequences[name]?.(target.value), [name]: read(target.value) });
+      lab.change(
+        { ...consequences[name]?.(target.value), [name]: read(target.value) },
+        name === "network" ? { lesson: 0 } : {},
+      );
     return (controls[name] = h(tag, { name, onchange, ...properties }, ...children));
   };
   const select = (name, pairs, read = (value) => value || null) =>
@@ -53,16 +55,18 @@ export function sandbox(lab) {
     return field("half", [label, readouts[name]], input);
   };
 
-  let uploaded = null;
-  const upload = () =>
-    uploaded && lab.upload(uploaded, direction.value ? { [direction.value]: true } : {});
-  const direction = h("select", { name: "direction", onchange: upload }, options(DIRECTIONS));
+  const reread = () => {
+    const { reverse, mutual, ...others } = lab.uploaded.options;
+    lab.upload(lab.uploaded.file, { ...others, ...(direction.value && { [direction.value]: true }) });
+  };
+  const direction = h("select", { name: "direction", onchange: reread }, options(DIRECTIONS));
+  const directionField = field("half", "A row X, Y means", direction);
   const chooser = h("input", {
     type: "file",
     onchange() {
-      [uploaded] = chooser.files;
+      const [file] = chooser.files;
       chooser.value = "";
-      upload();
+      if (file) lab.upload(file, {});
     },
   });
   const seed = number("seed", 0);
@@ -86,11 +90,13 @@ export function sandbox(lab) {
       chooser,
       h("b", {}, "Upload…"),
     ),
-    field("half", "A row X, Y means", direction),
+    directionField,
   );
 
   lab.on("settings", () => {
-    const { scene } = lab;
+    const { scene, uploaded } = lab;
+    directionField.hidden = !scene.shows_network_upload;
+    direction.value = DIRECTIONS.find(([key]) => uploaded?.options[key])?.[0] ?? "";
     // Likelihoods from a file or a notebook stay as they are.
     const whose = scene.fixed.includes("n_experts") ? "Added experts’" : "Experts’";
     readouts.accuracy.previousSibling.textContent = `${whose} accuracy`;

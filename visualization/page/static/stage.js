@@ -1,6 +1,7 @@
 // The network card: tools, a panel for each rule, the legend and the diagnosis.
 import { Camera } from "./camera.js";
-import { fill, h, iconButton } from "./dom.js";
+import { diagnosis } from "./diagnosis.js";
+import { h, iconButton } from "./dom.js";
 import { legend } from "./legend.js";
 import { Panel } from "./panel.js";
 import { toolbar, toolHint } from "./tools.js";
@@ -21,22 +22,11 @@ export function stage(lab) {
   const panels = [0, 1].map((side) => new Panel(lab, camera, side, moved));
   const shown = () => panels.slice(0, lab.scene.runs.length);
   const hint = h("div.hint");
-  const diagnosis = h("p.diagnosis");
 
   lab.on("scene", () => {
     panels[1].element.hidden = lab.scene.runs.length < 2;
     panels.forEach((panel) => (panel.hovered = null));
     if (lab.scene.rearranged) fit();
-  });
-  lab.on("outlook", () => {
-    const { verdict, sentences, is_sound: isSound, side } = lab.scene.outlook;
-    const about = lab.scene.runs.length > 1 && `${lab.scene.runs[side].title} · `;
-    fill(
-      diagnosis,
-      about,
-      h(isSound ? "b.sound" : "b.unsound", {}, verdict),
-      ` ${sentences.join(" ")}`,
-    );
   });
   lab.on("view", () => {
     hint.textContent = toolHint(lab);
@@ -69,7 +59,7 @@ export function stage(lab) {
       hint,
       fitButton,
     ),
-    h("div.key", {}, legend(lab), diagnosis),
+    h("div.key", {}, legend(lab), diagnosis(lab)),
   );
   return { element, camera, shown };
 }

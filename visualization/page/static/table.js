@@ -18,10 +18,9 @@ export function table({ scene, timeline }) {
   ];
   const agents = names.map(cell);
   scene.runs.forEach((rule, side) => {
-    for (const { round, truth, runs } of timeline.frames) {
-      const run = runs[side];
-      if (run.round !== round) continue;
-      const start = [cell(rule.name), round, run.leaped, cell(states[truth])].join();
+    // A rule that has stopped stands unchanged in every later frame.
+    for (const run of new Set(timeline.frames.map(({ runs }) => runs[side]))) {
+      const start = [cell(rule.name), run.round, run.leaped, cell(states[run.truth])].join();
       const rows = agents.map((agent, node) => {
         const belief = run.belief.subarray(node * states.length, (node + 1) * states.length);
         return `${start},${agent},${number(run.log_error[node])},${Array.from(belief, number)}\n`;

@@ -1,5 +1,6 @@
 // Drawing the ties, and the samples that travel along them. An arrow points at who is heard.
 import { clamp } from "./dom.js";
+import { along, approach } from "./routes.js";
 
 const MOST_TIES = 40000;
 const MOST_SAMPLES = 3000;
@@ -32,27 +33,26 @@ function drawCuts(pen, { settings }, palette, camera) {
       ([a, b, there]) => there && a === speaker && b === listener,
     );
     if (exists || isRestored || listener > speaker) continue;
-    pen.beginPath();
-    pen.moveTo(...camera.at(listener));
-    pen.lineTo(...camera.at(speaker));
-    pen.stroke();
+    shaft(pen, camera.routes.between(listener, speaker));
   }
   pen.restore();
 }
 
-function arrow(pen, { points, radius }, listener, speaker, hasShaft = true) {
-  const [ax, ay] = [points[2 * listener], points[2 * listener + 1]];
-  const [bx, by] = [points[2 * speaker], points[2 * speaker + 1]];
-  if (hasShaft) {
-    pen.beginPath();
-    pen.moveTo(ax, ay);
-    pen.lineTo(bx, by);
-    pen.stroke();
-  }
+function shaft(pen, [from, control, to], mayBow = true) {
+  pen.beginPath();
+  pen.moveTo(...from);
+  if (mayBow) pen.quadraticCurveTo(...control, ...to);
+  else pen.lineTo(...to);
+  pen.stroke();
+}
+
+function arrow(pen, { routes, radius }, listener, speaker, hasShaft = true) {
+  const route = routes.between(listener, speaker);
+  if (hasShaft) shaft(pen, route, routes.mayBow);
   if (radius < 4) return;
-  const length = Math.hypot(bx - ax, by - ay);
-  const [ux, uy] = [(bx - ax) / length, (by - ay) / length];
   const size = clamp(radius * 0.55, 4.5, 14);
+  const angle = approach(route, radius + size / 2);
+  const [[bx, by], ux, uy] = [route[2], -Math.cos(angle), -Math.sin(angle)];
   const [x, y] = [bx - ux * (radius + 1), by - uy * (radius + 1)];
   pen.beginPath();
   pen.moveTo(x, y);
@@ -66,7 +66,7 @@ export function drawSamples(pen, { scene, palette, timeline, colouring }, camera
   const run = frame.runs[side];
   if (!travel || !scene.runs[side].samples || run.round !== frame.round) return;
   const { listeners, speakers } = scene.ties;
-  const along = travel * travel * (3 - 2 * travel);
+  const share = travel * travel * (3 - 2 * travel);
   const size = Math.max(2, camera.radius * (camera.radius > 20 ? 0.45 : 0.34));
   Object.assign(pen, {
     strokeStyle: palette.card,
@@ -77,15 +77,14 @@ export function drawSamples(pen, { scene, palette, timeline, colouring }, camera
   pen.font = palette.font((1.2 * size) / palette.unit, 700);
   const stride = Math.ceil(listeners.length / MOST_SAMPLES);
   for (let tie = 0; tie < listeners.length; tie += stride) {
-    const [[ax, ay], [bx, by]] = [camera.at(speakers[tie]), camera.at(listeners[tie])];
+    const route = camera.routes.between(speakers[tie], listeners[tie]);
+    const [[ax, ay], , [bx, by]] = route;
     // Each keeps to its right, so that two on one tie pass each other.
-    const aside = (size * Math.sin(Math.PI * along)) / Math.hypot(bx - ax, by - ay);
-    const [x, y] = [
-      ax + (bx - ax) * along - (by - ay) * aside,
-      ay + (by - ay) * along + (bx - ax) * aside,
-    ];
+    const aside = (size * Math.sin(Math.PI * share)) / Math.hypot(bx - ax, by - ay);
+    const [onX, onY] = along(route, share);
+    const [x, y] = [onX - (by - ay) * aside, onY + (bx - ax) * aside];
     const state = run.action[speakers[tie]];
-    pen.fillStyle = palette.sample(scene, state, frame.truth, colouring);
+    pen.fillStyle = palette.sample(scene, state, run.truth, colouring);
     pen.beginPath();
     pen.arc(x, y, size, 0, 7);
     if (size > 2) pen.stroke();

@@ -69,6 +69,7 @@ export class Timeline {
 
   add(frame) {
     frame.runs = frame.runs.map((run, i) => run ?? this.head.runs[i]);
+    frame.outlook ??= this.head.outlook;
     this.frames.push(frame);
     if (this.frames.length > this.capacity) this.#thin();
   }
@@ -153,7 +154,8 @@ export class Timeline {
     let [dropped, least] = [1, Infinity];
     for (let i = 1; i < this.last - 40; i++) {
       const gap = decade(this.frames[i + 1].round) - decade(this.frames[i - 1].round);
-      if (gap < least) [dropped, least] = [i, gap];
+      const isFlip = this.frames[i].truth !== this.frames[i - 1].truth;
+      if (gap < least && !isFlip) [dropped, least] = [i, gap];
     }
     this.frames.splice(dropped, 1);
     if (this.index >= dropped) this.index -= 1;
