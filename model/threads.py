@@ -19,7 +19,7 @@ WORK_PER_THREAD = 300_000
 
 def threads_that_pay(work: int) -> int:
     """One in a worker of `batch_run`, whose fellows already fill the other cores."""
-    cores = 1 if multiprocessing.parent_process() else numba.config.NUMBA_NUM_THREADS
+    cores = 1 if multiprocessing.parent_process() else numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
     return max(1, min(cores, work // WORK_PER_THREAD))
 
 
