@@ -22,7 +22,7 @@ def _serving(*arguments):
     with subprocess.Popen([*command, *arguments], stdout=subprocess.PIPE, text=True) as process:
         try:
             line = next(line for line in process.stdout if line.startswith("The page is at"))
-            yield line.split()[4].rstrip(".")
+            yield line.split()[4]
         finally:
             process.terminate()
 

@@ -36,16 +36,18 @@ def test_2_samples_travel_and_the_inspector_adds_up(lesson):
     tab.wait("timeline.frame.round > 1 && timeline.travel > 0.35 && (timeline.tick = () => {})")
     assert tab.count(BLUE, ".bs-nodes") + tab.count(ORANGE, ".bs-nodes") > 2_000
 
-    odds = 1
+    private = tab.read("[...timeline.frame.runs[0].private.subarray(2, 4)]")
+    odds = (private[0] / private[1]) ** 0.4
     for row in tab.page.locator(".bs-neighbour").all():
         weight, a, b = map(float, row.locator("td").all_inner_texts())
         assert a + b == int(tab.text(".bs-clock b")) + 1
         odds *= (a / b) ** weight
     assert tab.text(".bs-belief td[style]") == f"{odds / (1 + odds):.0%}"
     assert tab.text(".bs-sample b") in "AB"
-    tab.click(0)
     assert "Expert: can rule out B" in tab.text(".bs-inspector h3")
-    assert "80%" in tab.text(".bs-seen")
+    assert "65%" in tab.text(".bs-seen")
+    tab.click(0)
+    assert "tell her nothing" in tab.text(".bs-inspector h3")
 
 
 def test_3_the_herd_is_wrong_and_the_counters_right(lesson):
@@ -58,8 +60,12 @@ def test_3_the_herd_is_wrong_and_the_counters_right(lesson):
 
 def test_4_the_far_agents_learn_only_with_less_self_confidence(lesson):
     tab = lesson(4)
+    tab.press("Another seed")
+    tab.key("r")
+    assert tab.text(".bs-diagnosis").startswith("Vote first")
     tab.go_to(12)
     assert tab.hues()[:4] + tab.hues()[5:] == "bbbb---"
+    assert "Slowest learner: agent 7" in tab.text(".bs-diagnosis")
     tab.press("Self-confidence 0.2")
     tab.go_to(12)
     assert tab.hues() == "b" * 8
@@ -82,9 +88,9 @@ def test_6_both_learn_and_the_bits_are_counted(lesson):
     tab.go_to(12)
     assert tab.hues(0) == tab.hues(1) == "b" * 15
     sample, whole = tab.page.locator(".bs-cost").all_inner_texts()
-    assert sample.startswith("1 bit a round")
-    assert whole.startswith("64 bits a round")
-    assert sample.endswith("to reach 90%")
+    assert sample.startswith("Each tie: 1 bit a round")
+    assert whole.startswith("Each tie: 64 bits a round")
+    assert "90% within" in sample
 
 
 def test_7_the_line_splits_in_the_middle(lesson):
@@ -92,3 +98,54 @@ def test_7_the_line_splits_in_the_middle(lesson):
     tab.go_to(12)
     assert tab.hues() == "bbb-ooo"
     assert "wrong: agents 4, 5" in tab.text(".bs-diagnosis")
+
+
+def test_7_a_new_tie_bows_round_the_line_and_is_cut_on_its_own(lesson):
+    tab = lesson(7)
+    tab.key("r")
+    box = tab.page.locator(".bs-panel .bs-surface").first.bounding_box()
+    x, y = (tab.spot(2) + tab.spot(3)) / 2
+    above = slice(int(box["y"]) + 40, int(y) - 35)
+    assert tab.pixels()[above, int(x)].min() == 255
+    tab.press("Tie")
+    tab.click(0)
+    tab.click(5)
+    assert "every open mind learns" in tab.text(".bs-diagnosis")
+    column = tab.pixels()[above, int(x)].sum(axis=1)
+    assert column.min() < 600
+
+    tab.press("Cut")
+    for height, pair in [(y, {2, 3}), (above.start + int(column.argmin()), {0, 5})]:
+        tab.page.mouse.click(x, height)
+        tab.settle()
+        *ends, exists = tab.read("scene.settings.ties.at(-1)")
+        assert (set(ends), exists) == (pair, False)
+
+
+def test_a_reset_straight_after_a_lessons_key_holds_it_at_round_0(open_tab):
+    tab = open_tab()
+    tab.key("r")
+    press = "document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }))"
+    # The lesson's request is either still queued, or already on its way.
+    for number, pause in [(4, ""), (7, "await null; await null;")]:
+        tab.page.evaluate(
+            f"async () => {{ for (const key of '{number}r') {{ {press}; {pause} }} }}"
+        )
+        tab.settle()
+        assert tab.read("[lab.lesson, timeline.playing, timeline.head.round]") == [number, False, 0]
+
+
+def test_without_a_server_the_tab_says_so_and_keeps_its_lesson(open_tab, serving):
+    with serving() as address:
+        tab = open_tab("lesson=4", address=address)
+    tab.page.keyboard.press("3")
+    tab.wait("lab.connection.delay > 1000")
+    assert "connection is lost" in tab.text(".bs-waiting")
+    assert tab.text(".bs-story h2") == "Each hop from the expert is slower"
+    tab.page.keyboard.press("c")
+    assert tab.page.url.endswith("#lesson=4&colouring=favourite")
+
+    # As when a restarted server, which knows nothing of the run, takes the socket back.
+    tab.read("Object.defineProperty(solara.debug, 'connectionStatus', { value: 'connected' }) && 0")
+    tab.page.wait_for_timeout(400)
+    assert "connection is lost" in tab.text(".bs-waiting")

@@ -1,10 +1,15 @@
 """Time, the view and the screen."""
 
+import runpy
+
 import numpy as np
+import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 BLUE, GREEN, GOLD, INK = (0, 114, 178), (0, 158, 115), (255, 201, 51), (20, 32, 43)
+ORANGE = (213, 94, 0)
 
 
 def test_the_karate_club_learns_unprompted_and_can_be_scrubbed_back(open_tab):
@@ -85,6 +90,44 @@ def test_flipping_the_truth_turns_the_right_wrong_until_they_relearn(open_tab):
     assert tab.count(GREEN, ".bs-nodes") == 0
 
 
+def test_a_stopped_rule_keeps_the_truth_that_it_played_under(open_tab):
+    tab = open_tab("lesson=6")
+    tab.go_to(9)
+    tab.key("f")
+    assert (tab.hues(0), tab.hues(1)) == ("o" * 15, "b" * 15)
+    assert tab.page.locator(".bs-score").nth(1).inner_text().split()[:3] == [">99.9%", "in", "A,"]
+    data = pd.read_csv(tab.download("Data")).query("rule == 'linear'")
+    assert set(data.true_state) == {"A"}
+    assert not data.duplicated(["round", "agent"]).any()
+    assert runpy.run_path(tab.download("Python script"))["model"].summary()["mean_belief"] > 0.999
+    picture = np.asarray(Image.open(tab.download("Picture")).convert("RGB"))
+    assert not (np.array_split(picture, 2, axis=1)[1] == ORANGE).all(axis=2).any()
+
+
+def test_scrubbing_back_over_a_flip_brings_back_the_forecast(open_tab):
+    tab = open_tab("lesson=7")
+    tab.go_to(9)
+    tab.go_to(6)
+    diagnosis, charts = tab.text(".bs-diagnosis"), tab.pixels(".bs-charts")
+    assert tab.count(ORANGE, ".bs-chart") == 0
+    tab.key("f")
+    assert tab.text(".bs-diagnosis") != diagnosis
+    assert tab.count(ORANGE, ".bs-chart") > 100
+    tab.go_to(6)
+    assert tab.text(".bs-diagnosis") == diagnosis
+    assert np.array_equal(tab.pixels(".bs-charts"), charts)
+
+
+def test_shortcuts_work_after_a_number_is_entered(open_tab):
+    tab = open_tab()
+    tab.page.fill("[name=seed]", "5")
+    tab.key("Enter")
+    assert tab.read("scene.settings.seed") == 5
+    assert tab.text(".bs-scales i") == "33%"
+    tab.key("7")
+    assert (tab.read("lab.lesson"), tab.text(".bs-scales i")) == (7, "50%")
+
+
 def test_hover_drag_zoom_and_fit(open_tab):
     tab = open_tab("lesson=7")
     tab.go_to(12)
@@ -127,6 +170,10 @@ def test_a_phone(open_tab):
     assert tab.count(BLUE, ".bs-nodes") > 3_000
     tab.page.touchscreen.tap(*tab.spot(16))
     expect(tab.page.locator(".bs-inspector h3")).to_contain_text("Agent 16")
+    tab.key("3")
+    tab.read("document.querySelector('.bs-frame').scrollTo(0, 0)")
+    fold = tab.page.locator(".bs-transport").bounding_box()["y"]
+    assert max(tab.spot(node, side=1)[1] for node in range(5)) < fold
 
 
 def test_tabs_are_independent_and_outlast_a_dropped_connection(open_tab):

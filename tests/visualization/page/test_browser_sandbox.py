@@ -122,6 +122,23 @@ def test_uploads_good_bad_and_ambiguous(open_tab):
     assert set(pd.read_csv(tab.download("Data")).agent) == {MARKUP, f"'{FORMULA}", "Ann"}
 
 
+def test_the_direction_menu_belongs_to_the_network_file_on_screen(open_tab):
+    tab = open_tab()
+    menu, notice = tab.page.locator("[name=direction]"), tab.page.get_by_role("alert")
+    expect(menu).to_be_hidden()
+    tab.upload("class.csv", TIES)
+    expect(notice).to_contain_text("class.csv")
+    stage = tab.page.locator(".bs-stage").bounding_box()
+    assert notice.bounding_box()["x"] >= stage["x"] + stage["width"]
+    tab.upload("empty.csv", "")
+    expect(notice).to_contain_text("empty.csv")
+    menu.select_option("reverse")
+    tab.wait("scene.ties.speakers.join() === '2,0,1'")
+    expect(menu).to_have_value("reverse")
+    tab.key("0")
+    expect(menu).to_be_hidden()
+
+
 def test_the_four_downloads_agree_with_the_screen(open_tab):
     tab = open_tab("lesson=7")
     tab.go_to(9)

@@ -97,3 +97,21 @@ def test_about_two_seeds_in_three_herd_on_a_falsehood():
     shown = [herding(seed) for seed in range(1, 201)]
     assert shown[0]
     assert 0.58 < np.mean(shown) < 0.75
+
+
+@pytest.mark.parametrize("flip", [100, 1_000])
+def test_exercise_4_counting_recovers_in_the_time_it_had_learnt_and_adaptive_at_once(flip):
+    chosen = {"network": "complete", "n_agents": 5, "n_states": 2, "n_experts": 5}
+    for seed in range(1, 11):
+        settings = Settings(
+            **chosen, accuracy=0.9, self_confidence=0.5, versus="adaptive", seed=seed
+        )
+        waits = []
+        for model in build_models(settings, None, ALONE):
+            model.advance(flip)
+            model.true_state = 1
+            while model.summary()["mean_belief"] < 0.5:
+                model.advance(2)
+            waits.append(model.round - flip)
+        assert waits[0] == pytest.approx(flip, rel=0.3)
+        assert waits[1] <= 20

@@ -97,7 +97,7 @@ def test_a_class_is_told_an_address_that_it_can_reach(monkeypatch):
 def test_mistakes_end_in_one_line_in_the_terminal(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         for arguments, message in [
-            (["--port", str(taken.getsockname()[1])], "Choose another --host or --port"),
+            (["--port", str(taken.getsockname()[1])], "another program is using port"),
             (["--port", "0", str(tmp_path / "absent.csv")], "absent.csv"),
         ]:
             command = [sys.executable, "-P", "-m", "belief_samples.cli", "app", "--no-open"]

@@ -72,6 +72,27 @@ def test_forecast_slopes_on_a_ring_halve_with_each_hop(session):
     assert "agent 4" in outlook["sentences"][-1]
 
 
+def test_a_longer_ring_shows_its_three_steepest_slopes_and_the_slowest(session):
+    ring = {"network": "ring", "n_agents": 8, "n_experts": 0, "made_expert": {"0": True}}
+    slopes = set_up(session, **ring, self_confidence=0.5)["scene"]["outlook"]["slopes"]
+    assert [slope["exponent"] for slope in slopes] == pytest.approx([1 / 128, 1 / 8, 1 / 4, 1 / 2])
+
+
+def test_a_rule_without_a_forecast_is_not_called_sound(session):
+    outlook = set_up(session, rule="sampled-linear")["scene"]["outlook"]
+    assert (outlook["verdict"], outlook["is_sound"]) == ("No forecast for this rule.", None)
+
+
+def test_a_flip_passes_over_a_stopped_rule_and_is_refused_at_the_end(session):
+    set_up(session, rule="linear", versus="belief-samples")
+    assert play(session, 48)[-1]["round"] == 10**5
+    flipped = session.answer({"do": "flip"})["frame"]
+    assert (flipped["truth"], flipped["runs"][0], flipped["runs"][1]["truth"]) == (1, None, 1)
+    play(session, 100)
+    with pytest.raises(InputError, match="has ended"):
+        session.answer({"do": "flip"})
+
+
 def test_edits_keep_the_layout_and_the_other_experts(session):
     before = set_up(session)["scene"]
     plain = int(np.flatnonzero(~before["expert"])[0])
@@ -123,7 +144,7 @@ def test_a_downloaded_scenario_uploads_to_the_same_run(session):
         ({"network": "ring", "n_agents": 10**9}, "up to 2,000"),
         ({"network": "complete", "n_agents": 2_000}, "up to 40,000"),
         ({"n_states": 10**9}, "up to 12"),
-        ({"n_experts": 35}, "from 0 to 34"),
+        ({"n_experts": 35}, "^Experts must be from 0 to 34"),
         ({"rule": "guess"}, "unknown"),
         ({"ties": [[0, 99, True]]}, "agent 99"),
         ({"made_stubborn": {"1": 7}}, "state 7"),

@@ -25,6 +25,7 @@ export class Camera {
       clamp((scene.short_names ? 0.33 : 0.27) * scene.spacing * scale, 1.3 * unit, 27 * unit);
     this.scale = Math.max(1, fit(radius(fit(0)) + 16 * unit)) * this.zoom;
     this.radius = radius(this.scale);
+    this.size = [width, height];
     this.origin = [width / 2 + this.pan[0], height / 2 + this.pan[1]];
     this.points = scene.positions.map((value, i) => this.origin[i % 2] + this.scale * value);
     this.routes = new Routes(scene, this);

@@ -107,7 +107,7 @@ export class Chart {
     pen.save();
     Object.assign(pen, { font: palette.font(12, 500), textAlign, textBaseline: "middle" });
     Object.assign(pen, { fillStyle: palette.ink, strokeStyle: palette.card });
-    Object.assign(pen, { lineWidth: 3, lineJoin: "round" });
+    Object.assign(pen, { lineWidth: 6, lineJoin: "round" });
     pen.strokeText(text, x, y);
     pen.fillText(text, x, y);
     pen.restore();

@@ -62,6 +62,7 @@ function drawForecast(pen, chart, { scene, timeline, palette }) {
     fillStyle: palette.ink,
     textBaseline: "middle",
   });
+  const names = [];
   let labelled = [-Infinity, -Infinity];
   for (const { node, exponent } of scene.outlook.slopes) {
     const [from, to] = [previous, frame].map(({ runs }) => runs[side].log_error[node]);
@@ -86,8 +87,10 @@ function drawForecast(pen, chart, { scene, timeline, palette }) {
       continue;
     labelled = [x, y];
     pen.fillText(decimal(-exponent), x, y);
+    if (chart.bottom - chart.top < 150 * palette.unit) continue;
     const name = scene.short_names ? `agent ${scene.names[node]}` : scene.names[node].slice(0, 14);
     const below = Math.min(y + 7 * palette.unit, chart.bottom - 7 * palette.unit);
-    chart.caption(pen, name, x - 8, below, "right");
+    names.push([name, x - 8, below]);
   }
+  for (const name of names) chart.caption(pen, ...name, "right");
 }

@@ -1,7 +1,7 @@
 // What one view of the page shows, and the requests that change it.
 //
 // Events: "scene" (a new society), "frame" (another round is shown), "view" (a choice that needs
-// no Python), "outlook" (another forecast), "play", "notice", and "draw" whenever the picture moves.
+// no Python), "outlook" (another forecast), "play", "notice", and "draw" when the picture moves.
 import { Timeline } from "./timeline.js";
 
 export const UNEDITED = { ties: [], made_expert: {}, made_stubborn: {} };

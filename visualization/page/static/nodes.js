@@ -2,7 +2,7 @@
 import { approach } from "./routes.js";
 
 // Where a star may sit, in order of preference: clockwise from the right, in radians.
-const PERCHES = [-2, -6, -4, -3, -5, -1, -7, 0, 8, 2, 6, 4].map((step) => (step * Math.PI) / 8);
+const PERCHES = [-2, -6, -4, -3, -5, -1, -7, 0, 8, 2, 6].map((step) => (step * Math.PI) / 8);
 
 export function drawNodes(pen, lab, camera, side) {
   const { scene, palette } = lab;
@@ -30,7 +30,7 @@ export function drawMarks(pen, { scene, palette, selected, tieFrom }, camera) {
   const reach = radius * 0.85 + size * 0.57;
   scene.expert.forEach((isExpert, node) => {
     if (!isExpert) return;
-    const [[x, y], angle] = [camera.at(node), perch(scene, camera, node)];
+    const [[x, y], angle] = [camera.at(node), perch(scene, camera, node, reach + size)];
     star(pen, x + reach * Math.cos(angle), y + reach * Math.sin(angle), size, palette);
   });
   for (const node of [selected, tieFrom]) {
@@ -46,7 +46,8 @@ export function drawMarks(pen, { scene, palette, selected, tieFrom }, camera) {
 }
 
 // The side of an agent on which her star hides the fewest arrowheads.
-function perch({ ties, short_names: isNameInside }, { routes, radius }, node) {
+function perch({ ties, short_names: isNameInside }, camera, node, extent) {
+  const { routes, radius } = camera;
   if (!routes.mayBow) return PERCHES[0];
   const arrows = [...ties.listeners]
     .filter((_, tie) => ties.speakers[tie] === node)
@@ -54,7 +55,13 @@ function perch({ ties, short_names: isNameInside }, { routes, radius }, node) {
   if (!isNameInside) arrows.push(Math.PI / 2);
   // Past about 55 degrees an arrowhead is clear, and more room is no better.
   const crowding = (angle) => Math.max(0.57, ...arrows.map((arrow) => Math.cos(arrow - angle)));
-  return PERCHES.reduce((best, angle) => (crowding(angle) < crowding(best) ? angle : best));
+  const isInView = (angle) =>
+    [Math.cos(angle), Math.sin(angle)].every((step, axis) => {
+      const tip = camera.at(node)[axis] + extent * step;
+      return tip >= 0 && tip <= camera.size[axis];
+    });
+  const cost = (angle) => (isInView(angle) ? crowding(angle) : 2);
+  return PERCHES.reduce((best, angle) => (cost(angle) < cost(best) ? angle : best));
 }
 
 // Changing the fill is the slow part of a large picture, so nodes of one shade are drawn together.

@@ -2,15 +2,19 @@
 import { fill, h, iconButton } from "./dom.js";
 
 const PATIENCE_MS = 700;
+const SILENCE_MS = 60000;
 const REPORT_MS = 9000;
+const LOST = "The connection is lost. If the server has stopped, start it and reload.";
 
-function whyWaiting({ connection }) {
+function whyWaiting({ connection: { delay } }, before) {
   const status = window.solara?.debug?.connectionStatus ?? "connected";
-  if (status !== "connected")
-    return "The server cannot be reached. If it has stopped, start it and reload.";
-  return connection.delay > PATIENCE_MS
-    ? "Working… A rule’s first use takes a few seconds to compile."
-    : "";
+  if (status !== "connected") return LOST;
+  if (delay <= PATIENCE_MS) return "";
+  // A restarted server takes the socket back but knows nothing of this run. Only an answer counts.
+  if (before === LOST) return LOST;
+  return delay > SILENCE_MS
+    ? "No answer for a minute. The connection may be lost."
+    : "Working… A rule’s first use takes a few seconds to compile.";
 }
 
 export function notices(lab, signal) {
@@ -31,7 +35,7 @@ export function notices(lab, signal) {
   });
 
   const watch = setInterval(() => {
-    const reason = whyWaiting(lab);
+    const reason = whyWaiting(lab, waiting.textContent);
     waiting.hidden = !reason;
     if (waiting.textContent !== reason) waiting.textContent = reason;
   }, 150);

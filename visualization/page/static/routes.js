@@ -3,7 +3,7 @@ import { clamp } from "./dom.js";
 
 // Agents times ties. A larger network is too crowded for a bow to help.
 const MOST_CHECKS = 60000;
-// How far the middle of a tie may stand aside, as a share of its length. The least that clears wins.
+// How far the middle of a tie may stand aside, as a share of its length, the gentlest first.
 const BOWS = [0.06, 0.1, 0.14, 0.19, 0.25, 0.32].flatMap((bow) => [-bow, bow]);
 const PIECES = 16;
 

@@ -57,7 +57,8 @@ export function sandbox(lab) {
 
   const reread = () => {
     const { reverse, mutual, ...others } = lab.uploaded.options;
-    lab.upload(lab.uploaded.file, { ...others, ...(direction.value && { [direction.value]: true }) });
+    if (direction.value) others[direction.value] = true;
+    lab.upload(lab.uploaded.file, others);
   };
   const direction = h("select", { name: "direction", onchange: reread }, options(DIRECTIONS));
   const directionField = field("half", "A row X, Y means", direction);
