@@ -41,6 +41,7 @@ def agents(**arguments):
     return lambda n: {"n_agents": n, **arguments}
 
 
+CERTAIN = {"likelihoods": {...: 1e-300 + np.eye(3)}, "self_confidence": 1 - 1e-16}
 SHAPES = [
     ("star, agents", 10_000, agents(network="star")),
     ("complete, agents", 200, agents(network="complete")),
@@ -51,6 +52,7 @@ SHAPES = [
     ("all Gaussian, agents", 1_000, agents(likelihoods={...: Gaussian([0, 1, 2], 5)})),
     ("`collect_agents`, agents", 1_000, agents(collect_agents=True)),
     *((f"`{rule}`, agents", 1_000, agents(rule=rule)) for rule in RULES),
+    ("`linear` once probabilities underflow, agents", 1_000, agents(rule="linear", **CERTAIN)),
 ]
 
 
