@@ -1,6 +1,7 @@
 """Shapes that the engine was not tuned to, each at a usual size and at ten times that."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -97,6 +98,7 @@ def interrupt_row(name, n_agents, run):
     model = SocialLearningModel("small-world", n_agents, rng=0)
     run(SocialLearningModel(), 10**4)
     model.advance(1_000 if name == "`leap`" else 1)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     killer = subprocess.Popen(
         ["sh", "-c", f"sleep 0.3; kill -INT {os.getpid()}; date +%s.%N"], stdout=subprocess.PIPE
     )

@@ -1,4 +1,9 @@
+import signal
+
 import pytest
+
+# A background job ignores Ctrl-C, and so would the processes that our tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
