@@ -186,6 +186,7 @@ def main() -> None:
     warm()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser.new_page().close()  # the browser is already running, as a user's is
         start = time.perf_counter()
         with server() as (address, process):
             open_tab(browser, address).close()

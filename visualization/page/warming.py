@@ -8,6 +8,7 @@ import contextlib
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
 
 from ...agents import RULES
@@ -15,18 +16,34 @@ from ...model import SocialLearningModel
 from .lessons import LESSONS, OPENING
 
 
+# The first tab has the processor to itself for this long.
+HEAD_START_SECONDS = 5
+
+
 @contextlib.contextmanager
 def in_background() -> Iterator[None]:
-    # -P keeps the working folder, whose files may shadow a library, off the path.
-    command = [sys.executable, "-P", "-m", __name__]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    if sys.platform != "win32":
-        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+    stopped = threading.Event()
+    thread = threading.Thread(target=_prepare, args=[stopped], daemon=True)
+    thread.start()
     try:
         yield
     finally:
+        stopped.set()
+        thread.join()
+
+
+def _prepare(stopped: threading.Event) -> None:
+    # Numba starts up here, while the browser loads its scripts, and not on the first request.
+    SocialLearningModel(rng=0).summary()
+    if stopped.wait(HEAD_START_SECONDS):
+        return
+    # -P keeps the working folder, whose files may shadow a library, off the path.
+    command = [sys.executable, "-P", "-m", __name__]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        if sys.platform != "win32":
+            os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+        stopped.wait()
         process.terminate()
-        process.wait()
 
 
 def warm() -> None:
