@@ -15,7 +15,6 @@ from ...agents import RULES
 from ...model import SocialLearningModel
 from .lessons import LESSONS, OPENING
 
-
 # The first tab has the processor to itself for this long.
 HEAD_START_SECONDS = 5
 
