@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from belief_samples.agents import InputError
+from belief_samples.agents import Gaussian, InputError
 from belief_samples.experiments import (
     FailedRunsWarning,
     IncompleteResultsWarning,
@@ -294,3 +294,16 @@ def test_newer_formats_are_refused(tmp_path):
         load_results(tmp_path)
     with pytest.raises(InputError, match="Upgrade"):
         sweep(SMALL, tmp_path)
+
+
+def test_a_dict_may_use_the_models_own_forms(tmp_path):
+    society = {
+        "network": nx.grid_2d_graph(2, 2),
+        "likelihoods": {(0, 1): Gaussian([0, 1], 2)},
+        "self_confidence": {(0, 0): 0.5, ...: 0.2},
+    }
+    run_sweep({"model": society, "run": {"rounds": 100}}, tmp_path, workers=1, progress=False)
+    last = load_results(tmp_path).iloc[-1]
+    model = SocialLearningModel(**society, rng=last["seed"])
+    model.advance(100)
+    assert model.summary()["mean_belief"] == last["mean_belief"]

@@ -1,3 +1,4 @@
+import dataclasses
 import math
 
 import matplotlib as mpl
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from belief_samples.agents import InputError
+from belief_samples.agents import RULES, InputError
 from belief_samples.experiments import load_results, run_sweep
 from belief_samples.model import SocialLearningModel
 from belief_samples.visualization import (
@@ -187,3 +188,19 @@ def test_bad_requests_are_explained(draw, reason, results):
     with pytest.raises(InputError, match=reason):
         draw(results)
     assert not plt.get_fignums()
+
+
+def test_two_rules_of_one_name_are_not_pooled():
+    twins = [dataclasses.replace(RULES[name], name="mine") for name in ("isolated", "min")]
+    rows = mesa.batch_run(
+        SocialLearningModel,
+        {"rule": twins, "rounds_per_step": 50},
+        rng=range(2),
+        max_steps=2,
+        data_collection_period=1,
+        display_progress=False,
+    )
+    ends = pd.DataFrame(rows).query("round == 100").groupby("rule")["mean_belief"].mean()
+    drawn = [line.get_ydata()[-1] for line in plot_learning(rows).lines if len(line.get_ydata())]
+    assert sorted(drawn) == pytest.approx(sorted(ends))
+    assert len(drawn) == 2
