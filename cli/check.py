@@ -4,7 +4,7 @@ import argparse
 import warnings
 from typing import TYPE_CHECKING
 
-from .options import add_society_arguments, society_arguments
+from .options import add_society_arguments, names_a_scenario, society_arguments
 from .printing import say
 from .reading import flag
 
@@ -77,7 +77,7 @@ def _describe(model: "SocialLearningModel", placed: bool) -> list[str]:
 def _advise(network: "Network", args: argparse.Namespace) -> None:
     from ..theory.advice import advise
 
-    in_scenario = str(args.file or args.network).lower().endswith(".toml")
+    in_scenario = names_a_scenario(args)
 
     def spell(*options: str) -> str:
         if options == ("reverse",) and (in_scenario or args.reverse):

@@ -11,8 +11,9 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
+from . import INTERRUPTED
+
 COMMANDS = ("app", "simulate", "check", "sweep", "plot", "verify")
-INTERRUPTED = 130
 
 
 def build_parser() -> argparse.ArgumentParser:

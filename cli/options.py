@@ -4,12 +4,9 @@ import argparse
 import re
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .reading import add_reading_arguments, flag, reading_options
-
-if TYPE_CHECKING:
-    from ..model import SocialLearningModel
 
 # Written out because importing them would slow --help. A test keeps them true.
 NETWORKS = (
@@ -93,7 +90,7 @@ def society_arguments(args: argparse.Namespace) -> tuple[dict[str, Any], object]
     reading = reading_options(args)
     arguments: dict[str, Any] = {"network": source}
     report = None
-    if Path(source).suffix.lower() == ".toml":
+    if names_a_scenario(args):
         from ..model.scenario import open_scenario
 
         scenario = open_scenario(source, warn=False)
@@ -111,11 +108,8 @@ def society_arguments(args: argparse.Namespace) -> tuple[dict[str, Any], object]
     return arguments | _overrides(args), report
 
 
-def build_model(args: argparse.Namespace) -> tuple["SocialLearningModel", Any]:
-    from ..model import SocialLearningModel
-
-    arguments, report = society_arguments(args)
-    return SocialLearningModel(**arguments), report
+def names_a_scenario(args: argparse.Namespace) -> bool:
+    return Path(args.file or args.network or "").suffix.lower() == ".toml"
 
 
 def _overrides(args: argparse.Namespace) -> dict[str, Any]:

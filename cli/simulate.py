@@ -10,7 +10,8 @@ import os
 import sys
 from pathlib import Path
 
-from .options import add_society_arguments, build_model, count, describes_society
+from . import INTERRUPTED
+from .options import add_society_arguments, count, describes_society, society_arguments
 
 DEFAULT_ROUNDS = 10_000
 
@@ -45,7 +46,8 @@ def run(args: argparse.Namespace) -> int:
     if args.resume:
         model = SocialLearningModel.load(args.resume)
     else:
-        model, report = build_model(args)
+        arguments, report = society_arguments(args)
+        model = SocialLearningModel(**arguments)
         if report:
             print(report, end="\n\n")
     simulation = Simulation(model, args.rounds, args.leap, args.per_agent)
@@ -59,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     print(simulation.summary())
     if not finished:
         print(f"Stopped at round {model.round:,}.", file=sys.stderr)
-    return 0 if finished else 130
+    return 0 if finished else INTERRUPTED
 
 
 def _check(args: argparse.Namespace) -> None:

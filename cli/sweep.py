@@ -6,6 +6,7 @@ import sys
 import warnings
 from pathlib import Path
 
+from . import INTERRUPTED
 from .plot import DEFAULT_FORMATS, draw
 
 
@@ -42,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
         print(
             "Interrupted. Finished runs are saved, and the same command resumes.", file=sys.stderr
         )
-        return 130
+        return INTERRUPTED
     print(report, file=sys.stderr if report.failed else sys.stdout, flush=True)
     if args.plot and report.failed < report.total:
         draw(args.out, None, formats=DEFAULT_FORMATS)

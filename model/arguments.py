@@ -16,7 +16,7 @@ from ..agents.errors import BATCH_RUN_HINT, number, whole_number
 from ..agents.likelihoods import Likelihoods, expert_table
 from ..agents.minds import Floats, Integers
 from .generators import GENERATORS, NETWORKS
-from .labels import NodeIndex, state_index
+from .labels import NodeIndex, split_states, state_index
 from .limits import MAX_AGENT_STATES, MAX_AGENTS, MAX_STATES
 from .network import Network
 from .seeds import Stream, generator
@@ -101,7 +101,7 @@ def names_a_file(network: str) -> bool:
 def _state_names(states: object) -> tuple[str, ...]:
     if states is None:
         return ()
-    listed = states.split(",") if isinstance(states, str) else states
+    listed = split_states(states)
     given = list(listed) if isinstance(listed, Iterable) else []
     if any(isinstance(name, Integral) and name != at for at, name in enumerate(given)):
         raise InputError(

@@ -52,6 +52,11 @@ class NodeIndex:
         return dict.fromkeys(range(len(self.nodes)), given[...]) | found if ... in given else found
 
 
+def split_states[T](states: str | T) -> list[str] | T:
+    """Names typed as "rain, sun" become a list. Any other form is left as it is."""
+    return [name.strip() for name in states.split(",")] if isinstance(states, str) else states
+
+
 def state_index(state: object, states: Sequence[str], argument: str) -> int:
     if isinstance(state, str):
         if state in states:

@@ -36,8 +36,6 @@ CACHED_AGENTS = 256
 
 
 def compile_loop(rule: Rule, n_states: int, allocates: bool) -> Loop:
-    if is_built_in(rule):
-        return _compile_loop(rule, n_states)
     functions = {
         name: frozen(getattr(rule, name), allocates) for name in ("update", "declare", "remember")
     }
@@ -47,10 +45,9 @@ def compile_loop(rule: Rule, n_states: int, allocates: bool) -> Loop:
 @functools.cache
 def _compile_loop(rule: Rule, n_states: int) -> Loop:
     built_in = is_built_in(rule)
-    update = compiled(rule.update) if built_in else checked_update(rule.update)
-    declare = compiled(rule.declare) if built_in else checked_declare(rule.declare)
-    remember = compiled(rule.remember) if built_in else rule.remember
-    lean, in_probabilities = rule.lean, rule.in_probabilities
+    update = rule.update if built_in else checked_update(rule.update)
+    declare = rule.declare if built_in else checked_declare(rule.declare)
+    remember, lean, in_probabilities = rule.remember, rule.lean, rule.in_probabilities
     reads_signals = not (lean or built_in)
 
     @compiled

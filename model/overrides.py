@@ -40,10 +40,12 @@ def _checked(agent_class: object) -> type[LearningAgent]:
 def _check_spelling(kind: type[LearningAgent]) -> None:
     if all(getattr(kind, name) is getattr(LearningAgent, name) for name in METHODS):
         for name, value in vars(kind).items():
-            if callable(value) and name not in vars(LearningAgent) and suggest(name, METHODS):
-                raise InputError(
-                    f"{kind.__name__}.{name} would never be called.{suggest(name, METHODS)}"
-                )
+            if (
+                callable(value)
+                and name not in vars(LearningAgent)
+                and (hint := suggest(name, METHODS))
+            ):
+                raise InputError(f"{kind.__name__}.{name} would never be called.{hint}")
 
 
 class Overrides:

@@ -41,13 +41,20 @@ def bayes_on_own_belief(minds: Minds, i: int) -> None:
 
 
 @compiled
+def score_as_probability(minds: Minds, i: int, state: int) -> bool:
+    """Make the probability her score unless it may have underflowed, and say whether it was."""
+    if minds.odds[i, state] > SMALLEST_SAFE:
+        minds.score[i, state] = minds.odds[i, state]
+        return True
+    return False
+
+
+@compiled
 def average_with_neighbours(minds: Minds, i: int) -> None:
     """From the belief x in the making to a_ii x + sum over j != i of a_ij mu_j, not in logs."""
     weighted_average(minds, i, minds.odds, minds.belief, minds.odds)
     for state in range(minds.n_states):
-        if minds.odds[i, state] > SMALLEST_SAFE:
-            minds.score[i, state] = minds.odds[i, state]
-        else:
+        if not score_as_probability(minds, i, state):
             minds.score[i, state] = _average_in_logs(minds, i, state)
 
 

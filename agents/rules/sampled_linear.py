@@ -10,7 +10,7 @@ import math
 from ..minds import Minds
 from ..neighbours import ties
 from ..rule import Rule
-from .averaging import SMALLEST_SAFE, average_with_neighbours, bayes_on_own_belief
+from .averaging import average_with_neighbours, bayes_on_own_belief, score_as_probability
 
 
 def update(minds: Minds, i: int) -> None:
@@ -23,9 +23,7 @@ def update(minds: Minds, i: int) -> None:
     for tie in ties(minds, i):
         minds.odds[i, minds.action[minds.neighbour[tie]]] += minds.trust[tie]
     for state in range(minds.n_states):
-        if minds.odds[i, state] > SMALLEST_SAFE:
-            minds.score[i, state] = minds.odds[i, state]
-        else:
+        if not score_as_probability(minds, i, state):
             minds.score[i, state] += math.log(minds.self_confidence[i])
 
 

@@ -11,6 +11,7 @@ from ..files import LoadedNetwork, ReadOptions, Report, load_network
 from ..files.labels import composed
 from ..files.options import Caps
 from ..generators import NETWORKS
+from ..labels import split_states
 from ..limits import MAX_STATES
 from .documents import read_toml, validate
 from .likelihood_table import read_likelihoods
@@ -114,7 +115,7 @@ def _build(table: Mapping[str, Any], files: _Files) -> Scenario:
     people = People(scenario.groups, loaded.network.nodes if loaded else None)
     likelihoods = _likelihoods(scenario, files)
 
-    listed = scenario.states.split(",") if isinstance(scenario.states, str) else scenario.states
+    listed = split_states(scenario.states)
     states = [composed(state).strip() for state in listed] if scenario.states else []
     if not states and likelihoods:
         states = next(filter(None, map(named_states, likelihoods.values())), [])

@@ -8,6 +8,7 @@ from typing import Any
 from ...agents import RULES, Gaussian, InputError, Rule
 from ...agents.rules import find_rule
 from ...model import NETWORKS, AssumptionWarning, SocialLearningModel
+from ...model.labels import split_states
 from .editing import edited_arguments
 from .limits import Limits
 from .settings import MAX_SEED, OWN, Settings
@@ -23,7 +24,7 @@ def own_settings(source: Source) -> Settings:
     """The settings that leave `source` as it is."""
     given = source.arguments
     seed, states, truth = given.get("rng"), given.get("states"), given.get("true_state", 0)
-    names = [name.strip() for name in states.split(",")] if isinstance(states, str) else states
+    names = split_states(states)
     if seed is None:
         seed = 1
     return Settings.parse(
@@ -116,7 +117,7 @@ def _count_states(arguments: dict[str, Any]) -> int:
     tables = likelihoods.values() if isinstance(likelihoods, dict) else ()
     return max(
         arguments.get("n_states") or 0,
-        len(states.split(",") if isinstance(states, str) else states),
+        len(split_states(states)),
         *(len(table.means if isinstance(table, Gaussian) else table) for table in tables),
     )
 
