@@ -1,7 +1,7 @@
 """One agent's mind: her likelihood, the rules of learning, and the Mesa agent."""
 
+from ..common.errors import InputError, suggest
 from .agent import LearningAgent
-from .errors import InputError, suggest
 from .likelihoods import Gaussian
 from .minds import Minds
 from .neighbours import ties, weighted_average

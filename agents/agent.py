@@ -9,10 +9,11 @@ import mesa
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .distributions import as_floats
-from .errors import InputError, number, whole_number
+from ..common.arrays import Floats, Integers
+from ..common.errors import InputError, number, whole_number
+from ..common.probabilities import as_floats
 from .likelihoods import Gaussian
-from .minds import Floats, Integers, Minds
+from .minds import Minds
 from .neighbours import ties
 from .numerics import LOG_ZERO
 from .stages import ABSORB, DECLARE, OBSERVE, UPDATE

@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from .distributions import as_floats, check_distributions
-from .errors import InputError, number
-from .minds import Flags, Floats, Integers
+from ..common.arrays import Flags, Floats, Integers
+from ..common.errors import InputError, number
+from ..common.probabilities import as_floats, check_distributions
 
 # Two states whose likelihoods agree to this share of their size are one and the same to an agent.
 TIE = 1e-12

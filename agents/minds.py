@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-type Floats = NDArray[np.float64]
-type Integers = NDArray[np.int64]
-type Flags = NDArray[np.bool_]
+from ..common.arrays import Flags, Floats, Integers
+
 # Unsigned, so that compiled code need not allow for an index that counts from the end.
 type Indices = NDArray[np.uint32]
 

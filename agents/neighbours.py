@@ -1,6 +1,7 @@
 """What a rule needs to look at an agent's neighbours."""
 
-from .minds import Floats, Minds
+from ..common.arrays import Floats
+from .minds import Minds
 from .numerics import compiled
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numba.extending import register_jitable
 
-from .errors import InputError
+from ..common.errors import InputError
 from .numerics import compiled
 
 _copies: dict[Hashable, Callable[..., Any]] = {}

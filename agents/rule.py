@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from .errors import InputError
+from ..common.errors import InputError
 from .minds import Minds
 from .stages import sample
 

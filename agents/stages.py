@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from .minds import Floats, Minds
+from ..common.arrays import Floats
+from .minds import Minds
 from .numerics import LOG_ZERO, compiled, exp, log, uniform
 
 # The stages in the order of play, as bits. Everyone finishes one before anyone needs the next.

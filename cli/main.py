@@ -61,7 +61,7 @@ def _refuse(parser: argparse.ArgumentParser, word: str) -> NoReturn:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from ..agents import InputError
+    from ..common.errors import InputError
 
     logger = logging.getLogger("belief_samples")
     logger.setLevel(logging.INFO)

@@ -83,7 +83,7 @@ def add_society_arguments(parser: argparse.ArgumentParser) -> None:
 
 def society_arguments(args: argparse.Namespace) -> tuple[dict[str, Any], object]:
     """The model's arguments, and, if a network file was read, the report to print."""
-    from ..agents import InputError
+    from ..common.errors import InputError
     from ..model.arguments import names_a_file
 
     source = args.file or args.network or "karate"
@@ -113,7 +113,7 @@ def names_a_scenario(args: argparse.Namespace) -> bool:
 
 
 def _overrides(args: argparse.Namespace) -> dict[str, Any]:
-    from ..agents import InputError
+    from ..common.errors import InputError
 
     given = {name: value for name in MODEL_OPTIONS if (value := getattr(args, name)) is not None}
     if args.states is not None:

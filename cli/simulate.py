@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _check(args: argparse.Namespace) -> None:
     """Before the run, so that none is played only to be lost."""
-    from ..agents import InputError
+    from ..common.errors import InputError
 
     if args.per_agent and not args.csv:
         raise InputError("--per-agent needs --csv FILE.")

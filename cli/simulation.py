@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from ..agents import InputError
+from ..common.atomic import replacing
+from ..common.errors import InputError
+from ..common.spreadsheet import csv_text
 from ..model import SocialLearningModel, log_spaced_rounds
-from ..model.atomic import replacing
-from ..model.spreadsheet import csv_text
 
 HOUR = 3600
 MOST_LINES = 8

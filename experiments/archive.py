@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from ..agents import InputError
+from ..common.errors import InputError
 from ..model import SocialLearningModel
 from ..model.scenario import scenario_files
 from .experiment import Experiment

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from ..agents import InputError
+from ..common.errors import InputError
 from ..model import log_spaced_rounds
 from ..model.scenario import read_toml, scenario_arguments, scenario_files, validate
 from ..model.scenario.schema import ScenarioTable

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from ..agents import InputError
+from ..common.errors import InputError
 from .experiment import Design, Experiment
 from .grid import as_text
 from .runs import VERSION

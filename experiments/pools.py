@@ -15,8 +15,7 @@ from typing import Any, Protocol
 
 import loky
 
-from ..agents import InputError
-from ..agents.errors import whole_number
+from ..common.errors import InputError, whole_number
 from .runs import VERSION, Outcome
 
 MAX_WORKERS = 1024

@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 from numpy.typing import NDArray
 
-from ..agents import InputError
+from ..common.errors import InputError
 from ..model import AssumptionWarning
 from ..model.diagnosis import diagnose
 from .experiment import Experiment

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..agents import InputError
+from ..common.errors import InputError
 from .grid import Grid
 from .manifest import Manifest
 from .store import parts, read_part

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ..agents import InputError
+from ..common.errors import InputError
 from ..model import AssumptionWarning, SocialLearningModel
 
 VERSION = version("belief-samples")

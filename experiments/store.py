@@ -13,8 +13,8 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..agents import InputError
-from ..model.atomic import replacing
+from ..common.atomic import replacing
+from ..common.errors import InputError
 from .grid import Grid
 
 KINDS = ("agents", "runs")

@@ -12,7 +12,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
-from ..agents import InputError
+from ..common.errors import InputError
 from .dispatch import dispatch
 from .experiment import Experiment
 from .manifest import MANIFEST, Manifest

@@ -11,9 +11,10 @@ import numpy as np
 import scipy.sparse as sp
 from pydantic import Field, field_validator, model_validator
 
-from ..agents import Gaussian, InputError, suggest
+from ..agents import Gaussian
+from ..common.errors import InputError, suggest
+from ..common.limits import MAX_ROUND
 from ..model import Network
-from ..model.limits import MAX_ROUND
 from ..model.scenario import Schema
 from ..model.scenario.schema import ScenarioTable, Whole
 from .grid import as_text

@@ -10,14 +10,13 @@ import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 
-from ..agents import InputError, suggest
-from ..agents.distributions import as_floats, check_distributions
-from ..agents.errors import BATCH_RUN_HINT, number, whole_number
 from ..agents.likelihoods import Likelihoods, expert_table
-from ..agents.minds import Floats, Integers
+from ..common.arrays import Floats, Integers
+from ..common.errors import BATCH_RUN_HINT, InputError, number, suggest, whole_number
+from ..common.limits import MAX_AGENT_STATES, MAX_AGENTS, MAX_STATES
+from ..common.probabilities import as_floats, check_distributions
 from .generators import GENERATORS, NETWORKS
 from .labels import NodeIndex, split_states, state_index
-from .limits import MAX_AGENT_STATES, MAX_AGENTS, MAX_STATES
 from .network import Network
 from .seeds import Stream, generator
 from .society import Society

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import scipy.sparse as sp
 
-from ..agents import InputError
 from ..agents.likelihoods import Likelihoods
 from ..agents.minds import CHANGING
 from ..agents.rules import is_built_in
-from .atomic import replacing
+from ..common.atomic import replacing
+from ..common.errors import InputError
 from .diagnosis import AssumptionWarning
 from .network import Network
 from .plain_data import decode, encode

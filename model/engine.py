@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numba.core.errors import NumbaError
 
-from ..agents import InputError, Minds, Rule
-from ..agents.minds import Floats, Integers
+from ..agents import Minds, Rule
 from ..agents.numerics import LOG_ZERO
 from ..agents.stages import STREAMS, WHOLE_ROUND
+from ..common.arrays import Floats, Integers
+from ..common.errors import InputError
 from .compiling import Box, box, fixed_states, logger
 from .loop import compile_loop, summarise
 from .rule_checks import explain_failure

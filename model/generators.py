@@ -7,7 +7,7 @@ from collections.abc import Callable
 import networkx as nx
 import numpy as np
 
-from ..agents.minds import Integers
+from ..common.arrays import Integers
 from .network import Network, check_size
 
 type Pairs = tuple[Integers, Integers]

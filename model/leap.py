@@ -12,10 +12,10 @@ import numpy as np
 from numba.extending import register_jitable
 
 from ..agents import Minds
-from ..agents.minds import Floats, Integers
 from ..agents.numerics import compiled, log
 from ..agents.rules.belief_samples import update
 from ..agents.stages import add_evidence, centre, settle, total_odds
+from ..common.arrays import Floats, Integers
 from .compiling import Box, entry_point
 from .draws import multinomial
 from .engine import Engine

@@ -5,7 +5,6 @@ import functools
 from collections.abc import Callable
 
 from ..agents import Minds, Rule
-from ..agents.minds import Integers
 from ..agents.numerics import compiled
 from ..agents.own_code import frozen
 from ..agents.rules import is_built_in
@@ -25,6 +24,7 @@ from ..agents.stages import (
     settle,
     span,
 )
+from ..common.arrays import Integers
 from . import compiling
 from .compiling import Box, entry_point
 from .rule_checks import checked_declare, checked_update

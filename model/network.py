@@ -8,10 +8,9 @@ import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 
-from ..agents import InputError
-from ..agents.errors import BATCH_RUN_HINT
-from ..agents.minds import Integers
-from .limits import MAX_AGENTS, MAX_EDGES
+from ..common.arrays import Integers
+from ..common.errors import BATCH_RUN_HINT, InputError
+from ..common.limits import MAX_AGENTS, MAX_EDGES
 
 
 def check_size(n_agents: int, n_edges: int) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from mesa.agentset import AgentSet
 
-from ..agents import InputError, LearningAgent, suggest
-from ..agents.errors import BATCH_RUN_HINT
+from ..agents import LearningAgent
 from ..agents.minds import CHANGING
 from ..agents.stages import COUNT, DECLARE, OBSERVE, SETTLE, UPDATE
+from ..common.errors import BATCH_RUN_HINT, InputError, suggest
 from .engine import Engine
 from .society import Society
 

@@ -2,8 +2,8 @@
 
 import math
 
-from ..agents.errors import whole_number
-from .limits import MAX_ROUND
+from ..common.errors import whole_number
+from ..common.limits import MAX_ROUND
 
 
 def log_spaced_rounds(last: int, per_decade: int = 10) -> list[int]:

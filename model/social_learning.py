@@ -11,16 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import log_softmax
 
-from ..agents import InputError, LearningAgent, Rule
-from ..agents.errors import number, whole_number
-from ..agents.minds import Floats, Integers
+from ..agents import LearningAgent, Rule
 from ..agents.rules import find_rule
+from ..common.arrays import Floats, Integers
+from ..common.errors import InputError, number, whole_number
+from ..common.limits import MAX_ROUND, MAX_THREADS
 from . import checkpoint, garbage
 from .arguments import build_society
 from .diagnosis import AssumptionWarning, diagnose
 from .engine import Engine
 from .leap import leap
-from .limits import MAX_ROUND, MAX_THREADS
 from .overrides import Overrides, agent_classes
 from .reporters import Collector, Summary
 from .rounds import next_leap

@@ -7,7 +7,7 @@ from functools import cached_property
 import scipy.sparse as sp
 
 from ..agents.likelihoods import Likelihoods
-from ..agents.minds import Floats, Integers
+from ..common.arrays import Floats, Integers
 from .labels import NodeIndex, state_index
 from .network import Network
 

@@ -10,8 +10,8 @@ import numba
 import numpy as np
 
 from ..agents import Minds
-from ..agents.minds import Integers
 from ..agents.stages import COUNT, DECLARE, INTERIM, OBSERVE, SETTLE, UPDATE
+from ..common.arrays import Integers
 
 # With fewer multiplications than this a round for each, threads lose by waiting what they gain.
 WORK_PER_THREAD = 300_000

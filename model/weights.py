@@ -5,9 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import scipy.sparse as sp
 
-from ..agents import InputError
-from ..agents.errors import BATCH_RUN_HINT, number
-from ..agents.minds import Floats
+from ..common.arrays import Floats
+from ..common.errors import BATCH_RUN_HINT, InputError, number
 from .labels import NodeIndex
 from .network import Network
 

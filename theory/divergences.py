@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 
-from ..agents import Gaussian, InputError
-from ..agents.errors import number, whole_number
+from ..agents import Gaussian
 from ..agents.likelihoods import Likelihoods
+from ..common.errors import InputError, number, whole_number
 
 type Likelihood = ArrayLike | Gaussian
 

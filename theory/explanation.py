@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..agents.minds import Flags, Floats
+from ..common.arrays import Flags, Floats
+from ..common.limits import MAX_ROUND
 from ..model import SocialLearningModel
 from ..model.diagnosis import diagnose
 from ..model.labels import some_of
-from ..model.limits import MAX_ROUND
 from .forecasting import RATES, why_no_forecast
 from .guarantee import guaranteed_exponents
 from .identifiability import wrong_states

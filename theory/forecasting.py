@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..agents import InputError
-from ..agents.minds import Floats
 from ..agents.rules import is_built_in
+from ..common.arrays import Floats
+from ..common.errors import InputError
 from ..model import SocialLearningModel, Society
 from ..model.diagnosis import diagnose
 from .guarantee import guaranteed_exponents

@@ -12,8 +12,8 @@ hold with any slack in the exponent. Where shortest paths tie, sigma_i is the he
 import numpy as np
 import scipy.sparse as sp
 
-from ..agents import InputError
-from ..agents.minds import Floats
+from ..common.arrays import Floats
+from ..common.errors import InputError
 from ..model import Society
 from ..model.diagnosis import diagnose
 from .walks import positive_exp

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..agents.minds import Flags, Floats, Integers
+from ..common.arrays import Flags, Floats, Integers
 from ..model import Society
 from .identifiability import wrong_states
 from .power_laws import Exponents, Pulls

@@ -17,8 +17,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..agents import InputError
-from ..agents.minds import Flags, Floats
+from ..common.arrays import Flags, Floats
+from ..common.errors import InputError
 from ..model import Society
 from .identifiability import wrong_states
 from .walks import log, log_walk_sum, positive_exp, scale_rows

@@ -7,7 +7,7 @@ against the truth go as exp(-R t).
 import numpy as np
 import scipy.sparse as sp
 
-from ..agents.minds import Floats
+from ..common.arrays import Floats
 from ..model import Society
 from .reach import Parts
 from .walks import distances, log, log_walk_sum, positive_exp, scale_rows, with_entries

@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse import csgraph
 
-from ..agents.minds import Flags, Integers
+from ..common.arrays import Flags, Integers
 
 
 @dataclass(frozen=True, eq=False)

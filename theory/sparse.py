@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator, bicgstab, splu
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
-from ..agents.minds import Floats
+from ..common.arrays import Floats
 
 type Solve = Callable[[Floats], Floats]
 

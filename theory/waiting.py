@@ -12,9 +12,9 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import logsumexp, softmax
 
-from ..agents.minds import Floats, Integers
+from ..common.arrays import Floats, Integers
+from ..common.limits import MAX_ROUND
 from ..model import Society
-from ..model.limits import MAX_ROUND
 from .identifiability import wrong_states
 from .power_laws import Exponents
 from .rates import expert_rates

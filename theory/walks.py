@@ -13,8 +13,8 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import dijkstra
 
-from ..agents import InputError
-from ..agents.minds import Flags, Floats
+from ..common.arrays import Flags, Floats
+from ..common.errors import InputError
 from .sparse import WalkSolver
 
 MOST_STEPS = 100

@@ -5,7 +5,7 @@ Each holds from some round on, which the paper does not name. We test the last r
 
 import numpy as np
 
-from ...agents.minds import Flags, Floats
+from ...common.arrays import Flags, Floats
 from ...theory import count_bounds, forecast
 from .estimates import mean_text, range_curve, share_text
 from .findings import Claim, Curve, Finding, Panel, Verdict, holds_if

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.special import betaincinv
 
-from ...agents.minds import Flags, Floats
+from ...common.arrays import Flags, Floats
 from .findings import Curve
 
 # The chance that noise alone refutes a bound that is exactly met, at one round.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from ...agents.minds import Floats
+from ...common.arrays import Floats
 
 
 class Verdict(StrEnum):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...agents.minds import Flags, Floats
+from ...common.arrays import Flags, Floats
 from ...model import SocialLearningModel
 from ...theory import explain, exponents
 from ...theory.phrases import round_from_log10

@@ -9,8 +9,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from ...agents import Rule
-from ...agents.minds import Floats
 from ...agents.rules import find_rule
+from ...common.arrays import Floats
 from ...model import AssumptionWarning, SocialLearningModel, log_spaced_rounds
 from ...model.seeds import choose_seed
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...agents.minds import Flags, Floats
+from ...common.arrays import Flags, Floats
 from ...theory import gamma, kl_divergence
 from .estimates import mean_text, range_curve, share_curve, share_text, within_bound
 from .findings import Claim, Curve, Finding, Panel, Verdict, holds_if

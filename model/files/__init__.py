@@ -8,8 +8,8 @@ from typing import Any
 
 import networkx as nx
 
-from ...agents import InputError
-from ..limits import MAX_AGENTS, MAX_EDGES, MAX_FILE_BYTES
+from ...common.errors import InputError
+from ...common.limits import MAX_AGENTS, MAX_EDGES, MAX_FILE_BYTES
 from ..network import Network
 from .options import Caps, ReadOptions
 from .report import NetworkFileWarning, Report

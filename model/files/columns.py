@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ...agents import InputError, suggest
+from ...common.errors import InputError, suggest
 from .report import some
 
 _LISTENER = "source|src|from|ego|listener|follower|nominator|respondent|sender|origin|start|chooser"

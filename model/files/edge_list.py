@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from ...agents import InputError
+from ...common.errors import InputError
 from . import columns as known
 from .ends import find_ends, refuse_more_agents
 from .grid import SPACE, Grid, Indices, Mask, is_filled, mask, matches

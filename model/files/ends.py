@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pyarrow.compute as pc
 
-from ...agents import InputError
+from ...common.errors import InputError
 from . import columns as known
 from .grid import Grid, Texts, is_filled, mask, matches
 from .options import ReadOptions, option

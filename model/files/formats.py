@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .gml import read_gml
 from .layout import read_ties, read_workbook
 from .matrix_market import read_matrix_market

@@ -4,7 +4,7 @@ import html
 import re
 from array import array
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .records import Records
 from .report import quote
 from .ties import Reading, Ties

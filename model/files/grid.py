@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ...agents import InputError
-from ..limits import MAX_AGENTS, MAX_EDGES
+from ...common.errors import InputError
+from ...common.limits import MAX_AGENTS, MAX_EDGES
 
 type Texts = Any  # an Arrow array of large strings
 type Indices = NDArray[np.int64]

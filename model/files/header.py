@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .columns import end_columns, nomination_columns, plain, weight_columns
 from .grid import SPACE, Grid, Lines, is_filled, mask, texts
 from .options import ReadOptions, option

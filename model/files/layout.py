@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .columns import plain
 from .edge_list import read_list
 from .grid import Grid

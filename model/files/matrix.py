@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .columns import bookkeeping_columns, is_total, plain
 from .grid import SPACE, Grid, Texts, is_filled, mask, matches, texts
 from .labels import as_labels, tidy

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .grid import Grid, Lines, matches
 from .numbered import node_indices
 from .report import quote

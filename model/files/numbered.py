@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .grid import Indices, Texts, mask
 from .report import quote
 

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from ...agents import InputError, suggest
-from ..limits import MAX_AGENTS, MAX_EDGES, MAX_FILE_BYTES
+from ...common.errors import InputError, suggest
+from ...common.limits import MAX_AGENTS, MAX_EDGES, MAX_FILE_BYTES
 
 
 def _option(default: Any, help: str, choices: tuple[str, ...] | None = None) -> Any:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .grid import Grid, Indices, Lines, mask, matches, texts
 from .labels import choose_labels
 from .numbered import node_indices

@@ -4,8 +4,8 @@ from array import array
 
 import numpy as np
 
-from ...agents import InputError, suggest
-from ..limits import MAX_EDGES
+from ...common.errors import InputError, suggest
+from ...common.limits import MAX_EDGES
 from .columns import plain, weight_columns
 from .grid import texts
 from .labels import choose_labels

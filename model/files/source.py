@@ -7,7 +7,7 @@ from pathlib import Path
 
 import webencodings
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .options import Caps, option
 
 _BLOCK = 1 << 20

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .grid import SPACE, Grid, Lines, mask, matches
 from .options import ReadOptions
 

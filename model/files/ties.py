@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
-from ...agents import InputError
+from ...common.errors import InputError
 from ..network import Network
 from .grid import Indices, Mask
 from .options import Caps, ReadOptions, option

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .grid import Mask, Texts, matches
 from .options import option
 from .report import quote

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...agents import InputError
+from ...common.errors import InputError
 from . import columns as known
 from .grid import Grid, matches
 from .options import option

@@ -8,7 +8,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from ...agents import InputError, suggest
+from ...common.errors import InputError, suggest
 from .options import Caps
 from .report import quote, some
 

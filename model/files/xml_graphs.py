@@ -3,7 +3,7 @@
 import re
 from xml.parsers import expat
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .records import Records
 from .report import quote
 from .ties import Reading, Ties

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import pydantic
 
-from ...agents import InputError, suggest
+from ...common.errors import InputError, suggest
 from ..files.options import Caps
 from ..files.report import quote
 from ..files.source import decode, read_bytes

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from ...agents import InputError
-from ...agents.distributions import SUM_TOLERANCE
+from ...common.errors import InputError
+from ...common.probabilities import SUM_TOLERANCE
 from ..files.columns import named_columns
 from ..files.grid import Grid, is_filled, mask
 from ..files.labels import tidy

@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ...agents import InputError, suggest
+from ...common.errors import InputError, suggest
+from ...common.limits import MAX_STATES
 from ..files import LoadedNetwork, ReadOptions, Report, load_network
 from ..files.labels import composed
 from ..files.options import Caps
 from ..generators import NETWORKS
 from ..labels import split_states
-from ..limits import MAX_STATES
 from .documents import read_toml, validate
 from .likelihood_table import read_likelihoods
 from .networks import inline_network

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...agents import InputError, suggest
+from ...common.errors import InputError, suggest
 from ..files import LoadedNetwork, ReadOptions, Report
 from ..files.options import Caps
 from ..files.ties import Reading, Ties, build_network

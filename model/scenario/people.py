@@ -5,7 +5,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from ...agents import Gaussian, InputError, suggest
+from ...agents import Gaussian
+from ...common.errors import InputError, suggest
 from ..files.labels import composed
 from ..files.report import quote, some
 from ..labels import MOST_SUGGESTED_FROM

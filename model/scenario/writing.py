@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import tomli_w
 
-from ...agents import Gaussian, InputError
+from ...agents import Gaussian
 from ...agents.rules import is_built_in
+from ...common.errors import InputError
 from ..society import Society
 from .schema import VERSION
 

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...agents import InputError
+from ...common.errors import InputError
 from ..style import FIGURE_SIZE, MUTED, PALETTE, SEQUENTIAL, plain, style
 from .data import LONGEST_LABEL, Results
 

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
-from ...agents import InputError
+from ...common.errors import InputError
 from ...model import AssumptionWarning
 from ..style import INK
 from .axes import curves, drawing, footnote

@@ -14,7 +14,8 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from ...agents import InputError, Rule, suggest
+from ...agents import Rule
+from ...common.errors import InputError, suggest
 from ...experiments.archive import Archive
 from ...experiments.results import load_results
 from ...model import Network, SocialLearningModel

@@ -12,11 +12,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...agents import InputError, suggest
-from ...agents.errors import whole_number
+from ...common.errors import InputError, suggest, whole_number
+from ...common.limits import MAX_ROUND
 from ...experiments.archive import Archive
 from ...model import AssumptionWarning
-from ...model.limits import MAX_ROUND
 from ..style import MUTED, PALETTE, save_figure, style
 from .axes import setting_label
 from .curves import plot_bits, plot_error, plot_learning

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.ticker import PercentFormatter
 
-from ...agents import InputError
+from ...common.errors import InputError
 from ..style import INK, MARKERS, SEQUENTIAL, plain
 from .axes import check_room, curves, drawing, footnote, last_round_label, value_label
 from .curves import VANISHED

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import platformdirs
 
-from ...agents import InputError
-from ...model.atomic import replacing
+from ...common.atomic import replacing
+from ...common.errors import InputError
 
 logger = logging.getLogger("belief_samples")
 

@@ -5,8 +5,9 @@ import string
 import warnings
 from typing import Any
 
-from ...agents import RULES, Gaussian, InputError, Rule
+from ...agents import RULES, Gaussian, Rule
 from ...agents.rules import find_rule
+from ...common.errors import InputError
 from ...model import NETWORKS, AssumptionWarning, SocialLearningModel
 from ...model.labels import split_states
 from .editing import edited_arguments

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from ...agents import InputError
 from ...agents.likelihoods import expert_table
+from ...common.errors import InputError
 from ...model import Network, Society
 from .settings import Settings
 

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from ...agents import InputError
+from ...common.errors import InputError
 from ...model import SocialLearningModel
 from .playback import Move, Playback
 

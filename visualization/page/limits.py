@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...agents import InputError
+from ...common.errors import InputError
 from ...model import Society
 
 LAST_ROUND = 10**15

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...agents import InputError
+from ...common.errors import InputError
 from ...model import SocialLearningModel
 from ...model.diagnosis import diagnose
 from ...theory import explain, exponents

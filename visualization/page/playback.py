@@ -5,7 +5,7 @@ import math
 import time
 from typing import Literal
 
-from ...agents import InputError
+from ...common.errors import InputError
 from ...model import SocialLearningModel
 from .limits import LAST_ROUND
 

@@ -11,7 +11,7 @@ import webbrowser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...agents import InputError
+from ...common.errors import InputError
 from . import warming
 from .assets import cache_folder, ensure_front_end
 from .limits import ALONE, SHARED, Limits

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from ...agents import InputError
+from ...common.errors import InputError
 from ...model import SocialLearningModel
 from . import exports, scene
 from .building import build_models, fixed_settings, own_rule, own_settings

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .limits import MAX_EDITS
 
 # The `network` that stands for an uploaded file, the command's FILE or a notebook's model.

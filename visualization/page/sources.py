@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...agents import InputError
+from ...common.errors import InputError
 from ...model import SocialLearningModel
 from .limits import Limits
 

@@ -10,7 +10,7 @@ import anywidget
 import numpy as np
 import traitlets
 
-from ...agents import InputError
+from ...common.errors import InputError
 from .catalogue import catalogue
 from .limits import ALONE, Limits
 from .session import Session

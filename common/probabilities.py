@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .arrays import Floats
 from .errors import InputError
-from .minds import Floats
 
 # Wide enough for probabilities that were stored in single precision.
 SUM_TOLERANCE = 1e-6

@@ -1,0 +1,1 @@
+"""What every folder uses: errors, limits, array types, words and safe writing of files."""
