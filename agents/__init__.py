@@ -2,12 +2,12 @@
 
 from ..common.errors import InputError, suggest
 from .agent import LearningAgent
+from .kernel.minds import Minds
+from .kernel.neighbours import ties, weighted_average
+from .kernel.stages import random_number
 from .likelihoods import Gaussian
-from .minds import Minds
-from .neighbours import ties, weighted_average
 from .rule import Rule
 from .rules import RULES
-from .stages import random_number
 
 __all__ = [
     "RULES",

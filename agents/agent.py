@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike, NDArray
 from ..common.arrays import Floats, Integers
 from ..common.errors import InputError, number, whole_number
 from ..common.probabilities import as_floats
+from .kernel.minds import Minds
+from .kernel.neighbours import ties
+from .kernel.numerics import LOG_ZERO
+from .kernel.stages import ABSORB, DECLARE, OBSERVE, UPDATE
 from .likelihoods import Gaussian
-from .minds import Minds
-from .neighbours import ties
-from .numerics import LOG_ZERO
-from .stages import ABSORB, DECLARE, OBSERVE, UPDATE
 
 
 class LearningAgent(mesa.Agent[Any]):

@@ -6,8 +6,8 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from ..common.errors import InputError
-from .minds import Minds
-from .stages import sample
+from .kernel.minds import Minds
+from .kernel.stages import sample
 
 BITS_PER_NUMBER = 64
 

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _describe(model: "SocialLearningModel", placed: bool) -> list[str]:
-    from ..model.labels import some_of
+    from ..model.society.labels import some_of
     from ..theory.phrases import counted
 
     society = model.society

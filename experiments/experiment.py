@@ -13,7 +13,7 @@ from ..common.errors import InputError
 from ..model import log_spaced_rounds
 from ..model.scenario import read_toml, scenario_arguments, scenario_files, validate
 from ..model.scenario.schema import ScenarioTable
-from ..model.seeds import CHOSEN_SEED_BITS
+from ..model.society.seeds import CHOSEN_SEED_BITS
 from .grid import Grid
 from .runs import Schedule
 from .sweep_file import IGNORED_KEYS, MAX_COMBINATIONS, MAX_RUNS, Settings, SweepFile, plain_data

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..common.errors import InputError
 from ..model import AssumptionWarning
-from ..model.diagnosis import diagnose
+from ..model.society.diagnosis import diagnose
 from .experiment import Experiment
 from .progress import progress_bar
 from .runs import build, release

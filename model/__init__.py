@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .diagnosis import AssumptionWarning
-from .generators import NETWORKS
-from .network import Network
-from .rounds import log_spaced_rounds
+from .log_time import log_spaced_rounds
 from .social_learning import SocialLearningModel
-from .society import Society
+from .society.diagnosis import AssumptionWarning
+from .society.generators import NETWORKS
+from .society.network import Network
+from .society.society import Society
 
 if TYPE_CHECKING:
     from .files import read_network

@@ -15,12 +15,12 @@ from ..common.arrays import Floats, Integers
 from ..common.errors import BATCH_RUN_HINT, InputError, number, suggest, whole_number
 from ..common.limits import MAX_AGENT_STATES, MAX_AGENTS, MAX_STATES
 from ..common.probabilities import as_floats, check_distributions
-from .generators import GENERATORS, NETWORKS
-from .labels import NodeIndex, split_states, state_index
-from .network import Network
-from .seeds import Stream, generator
-from .society import Society
-from .weights import weigh
+from .society.generators import GENERATORS, NETWORKS
+from .society.labels import NodeIndex, split_states, state_index
+from .society.network import Network
+from .society.seeds import Stream, generator
+from .society.society import Society
+from .society.trust import weigh
 
 DEFAULT_STATES = 3
 AGENTS_PER_EXPERT = 5

@@ -16,15 +16,16 @@ from ..agents.rules import find_rule
 from ..common.arrays import Floats, Integers
 from ..common.errors import InputError, number, whole_number
 from ..common.limits import MAX_ROUND, MAX_THREADS
-from . import checkpoint, garbage
+from . import freeing as garbage
 from .arguments import build_society
-from .diagnosis import AssumptionWarning, diagnose
-from .engine import Engine
-from .leap import leap
-from .overrides import Overrides, agent_classes
+from .checkpoint import npz_file as checkpoint
+from .engine.engine import Engine
+from .engine.leap import leap
+from .engine.python_agents import Overrides, agent_classes
+from .log_time import next_leap
 from .reporters import Collector, Summary
-from .rounds import next_leap
-from .seeds import choose_seed
+from .society.diagnosis import AssumptionWarning, diagnose
+from .society.seeds import choose_seed
 
 
 def _fixed(name: str) -> Any:

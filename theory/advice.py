@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..model import Network
-from ..model.labels import some_of
+from ..model.society.labels import some_of
 from .phrases import counted
 from .reach import Parts
 

@@ -10,8 +10,8 @@ import numpy as np
 from ..common.arrays import Flags, Floats
 from ..common.limits import MAX_ROUND
 from ..model import SocialLearningModel
-from ..model.diagnosis import diagnose
-from ..model.labels import some_of
+from ..model.society.diagnosis import diagnose
+from ..model.society.labels import some_of
 from .forecasting import RATES, why_no_forecast
 from .guarantee import guaranteed_exponents
 from .identifiability import wrong_states

@@ -7,7 +7,7 @@ from ..agents.rules import is_built_in
 from ..common.arrays import Floats
 from ..common.errors import InputError
 from ..model import SocialLearningModel, Society
-from ..model.diagnosis import diagnose
+from ..model.society.diagnosis import diagnose
 from .guarantee import guaranteed_exponents
 from .identifiability import wrong_states
 from .power_laws import exponents

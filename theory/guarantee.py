@@ -15,7 +15,7 @@ import scipy.sparse as sp
 from ..common.arrays import Floats
 from ..common.errors import InputError
 from ..model import Society
-from ..model.diagnosis import diagnose
+from ..model.society.diagnosis import diagnose
 from .walks import positive_exp
 
 EXPERTS_BETA = 3 / 4

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 
-from ..model.network import Network
+from ..model.society.network import Network
 
 type Floats = NDArray[np.float64]
 type Points = NDArray[np.complex128]

@@ -3,7 +3,7 @@
 mu_i  ∝  product over j, i included, of  (l_j ^ delta * mu_j ^ (1 - delta)) ^ a_ij
 """
 
-from ..minds import Minds
+from ..kernel.minds import Minds
 from ..rule import Rule
 from .averaging import pool_geometrically
 

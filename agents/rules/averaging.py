@@ -6,10 +6,10 @@ probabilities in `odds[i]`, and as their logs in `score[i]`.
 
 import math
 
-from ..minds import Minds
-from ..neighbours import ties, weighted_average
-from ..numerics import compiled, exp, log
-from ..stages import centre, total_odds
+from ..kernel.minds import Minds
+from ..kernel.neighbours import ties, weighted_average
+from ..kernel.numerics import compiled, exp, log
+from ..kernel.stages import centre, total_odds
 
 # Under this, terms of a sum of probabilities may have been lost.
 SMALLEST_SAFE = 1e-280

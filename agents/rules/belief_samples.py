@@ -5,8 +5,8 @@
 The denominator of eq. 1 is the same for every state, and cancels.
 """
 
-from ..minds import Minds
-from ..neighbours import weighted_average
+from ..kernel.minds import Minds
+from ..kernel.neighbours import weighted_average
 from ..rule import Rule
 
 

@@ -1,6 +1,6 @@
 """Nobody listens: mu_i is the private belief."""
 
-from ..minds import Minds
+from ..kernel.minds import Minds
 from ..rule import Rule
 
 

@@ -3,7 +3,7 @@
 mu_i  =  a_ii B_i(mu_i)  +  sum over j != i of  a_ij mu_j
 """
 
-from ..minds import Minds
+from ..kernel.minds import Minds
 from ..rule import Rule
 from .averaging import average_with_neighbours, bayes_on_own_belief
 

@@ -3,7 +3,7 @@
 mu_i  ∝  product over j, i included, of  B_j(mu_j) ^ a_ij
 """
 
-from ..minds import Minds
+from ..kernel.minds import Minds
 from ..rule import Rule
 from .averaging import pool_geometrically
 

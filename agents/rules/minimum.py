@@ -3,10 +3,10 @@
 mu_i  ∝  min(private_i, mu_i, mu_j for each neighbour j)
 """
 
-from ..minds import Minds
-from ..neighbours import ties
+from ..kernel.minds import Minds
+from ..kernel.neighbours import ties
+from ..kernel.stages import log_total
 from ..rule import Rule
-from ..stages import log_total
 
 
 def update(minds: Minds, i: int) -> None:

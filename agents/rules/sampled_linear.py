@@ -7,8 +7,8 @@ In round 1 nobody has declared yet, so each neighbour's prior stands in for her 
 
 import math
 
-from ..minds import Minds
-from ..neighbours import ties
+from ..kernel.minds import Minds
+from ..kernel.neighbours import ties
 from ..rule import Rule
 from .averaging import average_with_neighbours, bayes_on_own_belief, score_as_probability
 

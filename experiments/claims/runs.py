@@ -12,7 +12,7 @@ from ...agents import Rule
 from ...agents.rules import find_rule
 from ...common.arrays import Floats
 from ...model import AssumptionWarning, SocialLearningModel, log_spaced_rounds
-from ...model.seeds import choose_seed
+from ...model.society.seeds import choose_seed
 
 TRUTH, WRONG = 0, 1
 EXPERT = [[0.7, 0.3], [0.3, 0.7]]

@@ -10,7 +10,7 @@ import networkx as nx
 
 from ...common.errors import InputError
 from ...common.limits import MAX_AGENTS, MAX_EDGES, MAX_FILE_BYTES
-from ..network import Network
+from ..society.network import Network
 from .options import Caps, ReadOptions
 from .report import NetworkFileWarning, Report
 

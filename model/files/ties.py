@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
 from ...common.errors import InputError
-from ..network import Network
+from ..society.network import Network
 from .grid import Indices, Mask
 from .options import Caps, ReadOptions, option
 from .report import Report, count, quote

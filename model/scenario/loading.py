@@ -11,8 +11,8 @@ from ...common.limits import MAX_STATES
 from ..files import LoadedNetwork, ReadOptions, Report, load_network
 from ..files.labels import composed
 from ..files.options import Caps
-from ..generators import NETWORKS
-from ..labels import split_states
+from ..society.generators import NETWORKS
+from ..society.labels import split_states
 from .documents import read_toml, validate
 from .likelihood_table import read_likelihoods
 from .networks import inline_network

@@ -10,7 +10,7 @@ from ...common.errors import InputError, suggest
 from ..files import LoadedNetwork, ReadOptions, Report
 from ..files.options import Caps
 from ..files.ties import Reading, Ties, build_network
-from ..labels import MOST_SUGGESTED_FROM
+from ..society.labels import MOST_SUGGESTED_FROM
 
 _FOR_INLINE_TIES = ("reverse", "mutual", "largest_component", "unweighted", "negative")
 

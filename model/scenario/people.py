@@ -9,7 +9,7 @@ from ...agents import Gaussian
 from ...common.errors import InputError, suggest
 from ..files.labels import composed
 from ..files.report import quote, some
-from ..labels import MOST_SUGGESTED_FROM
+from ..society.labels import MOST_SUGGESTED_FROM
 from .schema import GaussianSignal, misplaced
 
 EVERYONE = "everyone"

@@ -11,7 +11,7 @@ import tomli_w
 from ...agents import Gaussian
 from ...agents.rules import is_built_in
 from ...common.errors import InputError
-from ..society import Society
+from ..society.society import Society
 from .schema import VERSION
 
 if TYPE_CHECKING:

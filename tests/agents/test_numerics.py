@@ -1,7 +1,7 @@
 import numba
 import numpy as np
 
-from belief_samples.agents.numerics import exp, log, uniform
+from belief_samples.agents.kernel.numerics import exp, log, uniform
 
 
 def elementwise(function):

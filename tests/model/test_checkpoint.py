@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 from belief_samples.agents import RULES, Gaussian, InputError, LearningAgent
-from belief_samples.model import SocialLearningModel, checkpoint
+from belief_samples.model import SocialLearningModel
+from belief_samples.model.checkpoint import npz_file as checkpoint
 
 
 def started(**arguments):

@@ -5,7 +5,7 @@ from scipy import stats
 
 from belief_samples.agents import Gaussian, InputError, LearningAgent
 from belief_samples.model import SocialLearningModel
-from belief_samples.model.draws import multinomial
+from belief_samples.model.engine.multinomial import multinomial
 
 EXPERT = {0: [[0.7, 0.3], [0.3, 0.7]]}
 

@@ -9,7 +9,7 @@ from ...agents import RULES, Gaussian, Rule
 from ...agents.rules import find_rule
 from ...common.errors import InputError
 from ...model import NETWORKS, AssumptionWarning, SocialLearningModel
-from ...model.labels import split_states
+from ...model.society.labels import split_states
 from .editing import edited_arguments
 from .limits import Limits
 from .settings import MAX_SEED, OWN, Settings

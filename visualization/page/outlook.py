@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...common.errors import InputError
 from ...model import SocialLearningModel
-from ...model.diagnosis import diagnose
+from ...model.society.diagnosis import diagnose
 from ...theory import explain, exponents
 from .playback import Playback
 

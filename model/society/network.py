@@ -8,9 +8,9 @@ import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 
-from ..common.arrays import Integers
-from ..common.errors import BATCH_RUN_HINT, InputError
-from ..common.limits import MAX_AGENTS, MAX_EDGES
+from ...common.arrays import Integers
+from ...common.errors import BATCH_RUN_HINT, InputError
+from ...common.limits import MAX_AGENTS, MAX_EDGES
 
 
 def check_size(n_agents: int, n_edges: int) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from numba.extending import register_jitable
 
-from ..common.arrays import Floats, Integers
+from ...common.arrays import Floats, Integers
 
 # The binomial sampler works with 1 - chance, which loses a small chance to rounding. Under this
 # one we draw a Poisson, whose distribution differs from the binomial's by less than the chance.

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import scipy.sparse as sp
 
-from ..common.arrays import Floats
-from ..common.errors import BATCH_RUN_HINT, InputError, number
+from ...common.arrays import Floats
+from ...common.errors import BATCH_RUN_HINT, InputError, number
 from .labels import NodeIndex
 from .network import Network
 

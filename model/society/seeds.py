@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..common.errors import InputError, whole_number
+from ...common.errors import InputError, whole_number
 
 # A seed that we choose survives a float column or a spreadsheet, which keeps 15 digits.
 CHOSEN_SEED_BITS = 48

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import networkx as nx
 import numpy as np
 
-from ..common.arrays import Integers
+from ...common.arrays import Integers
 from .network import Network, check_size
 
 type Pairs = tuple[Integers, Integers]

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from numbers import Integral
 
-from ..common.errors import BATCH_RUN_HINT, InputError, suggest
+from ...common.errors import BATCH_RUN_HINT, InputError, suggest
 
 # Searching more labels than this for a near miss would hold up the error.
 MOST_SUGGESTED_FROM = 5_000

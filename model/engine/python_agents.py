@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from mesa.agentset import AgentSet
 
-from ..agents import LearningAgent
-from ..agents.minds import CHANGING
-from ..agents.stages import COUNT, DECLARE, OBSERVE, SETTLE, UPDATE
-from ..common.errors import BATCH_RUN_HINT, InputError, suggest
+from ...agents import LearningAgent
+from ...agents.kernel.minds import CHANGING
+from ...agents.kernel.stages import COUNT, DECLARE, OBSERVE, SETTLE, UPDATE
+from ...common.errors import BATCH_RUN_HINT, InputError, suggest
+from ..society.society import Society
 from .engine import Engine
-from .society import Society
 
 METHODS = ("observe", "update_belief", "declare", "step")
 

@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import numba
 import numpy as np
 
-from ..agents import Minds
-from ..agents.stages import COUNT, DECLARE, INTERIM, OBSERVE, SETTLE, UPDATE
-from ..common.arrays import Integers
+from ...agents import Minds
+from ...agents.kernel.stages import COUNT, DECLARE, INTERIM, OBSERVE, SETTLE, UPDATE
+from ...common.arrays import Integers
 
 # With fewer multiplications than this a round for each, threads lose by waiting what they gain.
 WORK_PER_THREAD = 300_000

@@ -4,11 +4,9 @@ import dataclasses
 import functools
 from collections.abc import Callable
 
-from ..agents import Minds, Rule
-from ..agents.numerics import compiled
-from ..agents.own_code import frozen
-from ..agents.rules import is_built_in
-from ..agents.stages import (
+from ...agents import Minds, Rule
+from ...agents.kernel.numerics import compiled
+from ...agents.kernel.stages import (
     ABSORB,
     COUNT,
     DECLARE,
@@ -24,7 +22,9 @@ from ..agents.stages import (
     settle,
     span,
 )
-from ..common.arrays import Integers
+from ...agents.kernel.user_functions import frozen
+from ...agents.rules import is_built_in
+from ...common.arrays import Integers
 from . import compiling
 from .compiling import Box, entry_point
 from .rule_checks import checked_declare, checked_update

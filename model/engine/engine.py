@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from numba.core.errors import NumbaError
 
-from ..agents import Minds, Rule
-from ..agents.numerics import LOG_ZERO
-from ..agents.stages import STREAMS, WHOLE_ROUND
-from ..common.arrays import Floats, Integers
-from ..common.errors import InputError
+from ...agents import Minds, Rule
+from ...agents.kernel.numerics import LOG_ZERO
+from ...agents.kernel.stages import STREAMS, WHOLE_ROUND
+from ...common.arrays import Floats, Integers
+from ...common.errors import InputError
+from ..society.seeds import Stream, sequence
+from ..society.society import Society
 from .compiling import Box, box, fixed_states, logger
 from .loop import compile_loop, summarise
 from .rule_checks import explain_failure
-from .seeds import Stream, sequence
-from .society import Society
 from .threads import play_in_threads, threads_that_pay
 
 # Compiled code cannot be interrupted, so a call is kept to about this many multiplications.

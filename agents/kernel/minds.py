@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..common.arrays import Flags, Floats, Integers
+from ...common.arrays import Flags, Floats, Integers
 
 # Unsigned, so that compiled code need not allow for an index that counts from the end.
 type Indices = NDArray[np.uint32]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..common.arrays import Floats
+from ...common.arrays import Floats
 from .minds import Minds
 from .numerics import LOG_ZERO, compiled, exp, log, uniform
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import scipy.sparse as sp
 
-from ..agents.likelihoods import Likelihoods
-from ..common.arrays import Floats, Integers
+from ...agents.likelihoods import Likelihoods
+from ...common.arrays import Floats, Integers
 from .labels import NodeIndex, state_index
 from .network import Network
 

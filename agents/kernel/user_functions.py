@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numba.extending import register_jitable
 
-from ..common.errors import InputError
+from ...common.errors import InputError
 from .numerics import compiled
 
 _copies: dict[Hashable, Callable[..., Any]] = {}
@@ -27,7 +27,7 @@ def frozen[F: Callable[..., Any]](
     plain = getattr(function, "py_func", function)
     if not isinstance(plain, types.FunctionType):
         raise InputError(f"A rule is made of plain functions, and {function!r:.60} is not one.")
-    if (plain.__module__ or "").startswith(f"{__package__}."):
+    if (plain.__module__ or "").startswith("belief_samples.agents."):
         return compiled(function)
     if plain in callers:
         raise InputError(f"{plain.__name__} calls itself, which a rule cannot. Use a loop.")

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse import csgraph
 
-from ..common.arrays import Flags, Floats
+from ...common.arrays import Flags, Floats
 from .labels import some_of
 from .society import Society
 

@@ -11,16 +11,16 @@ from functools import partial
 import numpy as np
 from numba.extending import register_jitable
 
-from ..agents import Minds
-from ..agents.numerics import compiled, log
-from ..agents.rules.belief_samples import update
-from ..agents.stages import add_evidence, centre, settle, total_odds
-from ..common.arrays import Floats, Integers
+from ...agents import Minds
+from ...agents.kernel.numerics import compiled, log
+from ...agents.kernel.stages import add_evidence, centre, settle, total_odds
+from ...agents.rules.belief_samples import update
+from ...common.arrays import Floats, Integers
+from ..society.seeds import Stream, generator
+from ..society.society import Society
 from .compiling import Box, entry_point
-from .draws import multinomial
 from .engine import Engine
-from .seeds import Stream, generator
-from .society import Society
+from .multinomial import multinomial
 
 # A block is this share of the rounds before it.
 BLOCK_SHARE = 0.02

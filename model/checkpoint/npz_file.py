@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import scipy.sparse as sp
 
-from ..agents.likelihoods import Likelihoods
-from ..agents.minds import CHANGING
-from ..agents.rules import is_built_in
-from ..common.atomic import replacing
-from ..common.errors import InputError
-from .diagnosis import AssumptionWarning
-from .network import Network
+from ...agents.kernel.minds import CHANGING
+from ...agents.likelihoods import Likelihoods
+from ...agents.rules import is_built_in
+from ...common.atomic import replacing
+from ...common.errors import InputError
+from ..society.diagnosis import AssumptionWarning
+from ..society.network import Network
+from .mesa_state import custom_classes, restore_record, take_record
 from .plain_data import decode, encode
-from .run_record import custom_classes, restore_record, take_record
 
 if TYPE_CHECKING:
-    from .social_learning import SocialLearningModel
+    from ..social_learning import SocialLearningModel
 
 FORMAT = "belief-samples checkpoint"
 VERSION = 1

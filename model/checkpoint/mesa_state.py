@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..agents import LearningAgent
+from ...agents import LearningAgent
 
 if TYPE_CHECKING:
-    from .social_learning import SocialLearningModel
+    from ..social_learning import SocialLearningModel
 
 _COLLECTED = ("model_vars", "_collection_steps", "_agent_records", "tables")
 _STOCK_AGENT_ATTRIBUTES = {"model", "index", "unique_id"}

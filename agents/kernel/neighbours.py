@@ -1,6 +1,6 @@
 """What a rule needs to look at an agent's neighbours."""
 
-from ..common.arrays import Floats
+from ...common.arrays import Floats
 from .minds import Minds
 from .numerics import compiled
 

@@ -13,8 +13,8 @@ from numba.core import event, types
 from numba.experimental import structref
 from numba.extending import intrinsic
 
-from .. import agents
-from ..agents import Minds
+from ... import agents
+from ...agents import Minds
 
 logger = logging.getLogger("belief_samples")
 

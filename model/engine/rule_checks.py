@@ -5,9 +5,9 @@ import re
 import textwrap
 from collections.abc import Callable
 
-from ..agents import Minds, Rule
-from ..agents.numerics import LOG_ZERO, compiled
-from ..common.errors import InputError
+from ...agents import Minds, Rule
+from ...agents.kernel.numerics import LOG_ZERO, compiled
+from ...common.errors import InputError
 
 
 def checked_update(update: Callable[[Minds, int], None]) -> Callable[[Minds, int], None]:

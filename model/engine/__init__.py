@@ -1,0 +1,1 @@
+"""The round, in `round.py`, and the drivers that play it."""

@@ -1,0 +1,1 @@
+"""What a run does not change: the network, trust, likelihoods and priors."""
