@@ -48,8 +48,8 @@ def load_network(
     `NetworkFileWarning`, unless `warn` is false.
     """
     # Imported here because Arrow takes a while to load, and most runs read no file.
-    from .formats import read_file
-    from .ties import Reading, build_network
+    from .assembling import Reading, build_network
+    from .formats.detection import read_file
 
     path = Path(path).expanduser()
     caps = Caps(max_agents, max_edges, max_bytes)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import Indices, Texts, matches, texts
+from .cells import Indices, Texts, matches, texts
 from .options import Caps, option
 from .report import Report, count, quote, some
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ...common.errors import InputError
-from .grid import Mask, Texts, matches
+from .cells import Mask, Texts, matches
 from .options import option
 from .report import quote
 

@@ -13,15 +13,15 @@ import pyarrow.compute as pc
 
 from ...common.errors import InputError
 from ...common.probabilities import SUM_TOLERANCE
-from ..files.columns import named_columns
-from ..files.grid import Grid, is_filled, mask
+from ..files.cells import Grid, is_filled, mask
+from ..files.formats.workbook import is_workbook, read_sheets
 from ..files.labels import tidy
+from ..files.opening import decode, read_bytes
 from ..files.options import Caps, ReadOptions
 from ..files.report import quote, some
-from ..files.source import decode, read_bytes
-from ..files.tables import read_table
+from ..files.tables.column_names import named_columns
+from ..files.tables.splitting import read_table
 from ..files.values import Floats, is_missing, is_number, read_numbers
-from ..files.workbook import is_workbook, read_sheets
 from .schema import GaussianSignal
 
 type Entry = dict[str, list[float]] | GaussianSignal

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...common.errors import InputError, suggest
 from ..files import LoadedNetwork, ReadOptions, Report
+from ..files.assembling import Reading, Ties, build_network
 from ..files.options import Caps
-from ..files.ties import Reading, Ties, build_network
 from ..society.labels import MOST_SUGGESTED_FROM
 
 _FOR_INLINE_TIES = ("reverse", "mutual", "largest_component", "unweighted", "negative")

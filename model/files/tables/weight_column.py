@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from ...common.errors import InputError
-from . import columns as known
-from .grid import Grid, matches
-from .options import option
-from .report import quote, some
-from .tables import SAMPLE
-from .ties import Reading, Ties
-from .values import (
+from ....common.errors import InputError
+from ..assembling import Reading, Ties
+from ..cells import Grid, matches
+from ..options import option
+from ..report import quote, some
+from ..values import (
     DATE,
     Floats,
     could_be_times,
@@ -19,6 +17,8 @@ from .values import (
     is_value,
     read_numbers,
 )
+from . import column_names as known
+from .splitting import SAMPLE
 
 
 def column_name(names: list[str], index: int) -> str:

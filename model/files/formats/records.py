@@ -4,15 +4,15 @@ from array import array
 
 import numpy as np
 
-from ...common.errors import InputError, suggest
-from ...common.limits import MAX_EDGES
-from .columns import plain, weight_columns
-from .grid import texts
-from .labels import choose_labels
-from .options import option
-from .report import count, quote, some
-from .ties import Reading, Ties, declared_direction
-from .values import could_be_times, is_number, read_numbers
+from ....common.errors import InputError, suggest
+from ....common.limits import MAX_EDGES
+from ..assembling import Reading, Ties, declared_direction
+from ..cells import texts
+from ..labels import choose_labels
+from ..options import option
+from ..report import count, quote, some
+from ..tables.column_names import plain, weight_columns
+from ..values import could_be_times, is_number, read_numbers
 
 
 class Records:

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...common.errors import InputError
-from .columns import plain
+from ....common.errors import InputError
+from ..assembling import Reading, Ties, declared_direction
+from ..cells import Grid
+from ..options import option
+from ..report import Report, count, quote, some
+from .column_names import plain
 from .edge_list import read_list
-from .grid import Grid
 from .header import infer_header, known_header
 from .matrix import find_matrix, read_matrix, refuse_broken_matrix
-from .options import option
-from .report import Report, count, quote, some
-from .tables import Table, read_table
-from .ties import Reading, Ties, declared_direction
+from .splitting import Table, read_table
 
 _KONECT = r"%\s*(sym|asym|bip)\b"
 _DECLARED = r"[#%]\s*(?:(?:graph |network )?type:\s*)?(un)?directed(?:\s*$|[,:]| graph| network)"

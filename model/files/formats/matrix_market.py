@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from ...common.errors import InputError
-from .grid import Grid, Lines, matches
+from ....common.errors import InputError
+from ..assembling import Reading, Ties, declared_direction
+from ..cells import Grid, Lines, matches
+from ..report import quote
+from ..values import read_numbers
 from .numbered import node_indices
-from .report import quote
-from .ties import Reading, Ties, declared_direction
-from .values import read_numbers
 
 # Network Repository writes the banner with a single %.
 BANNER = re.compile(

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from ...common.errors import InputError
-from .columns import bookkeeping_columns, is_total, plain
-from .grid import SPACE, Grid, Texts, is_filled, mask, matches, texts
-from .labels import as_labels, tidy
-from .options import option
-from .report import count, quote, some
-from .tables import SAMPLE
-from .ties import Reading, Ties
-from .values import is_absent, is_binary, is_missing, is_number, is_value, read_numbers
+from ....common.errors import InputError
+from ..assembling import Reading, Ties
+from ..cells import SPACE, Grid, Texts, is_filled, mask, matches, texts
+from ..labels import as_labels, tidy
+from ..options import option
+from ..report import count, quote, some
+from ..values import is_absent, is_binary, is_missing, is_number, is_value, read_numbers
+from .column_names import bookkeeping_columns, is_total, plain
+from .splitting import SAMPLE
 
 _PEEK = 30
 _TITLE_ROWS = 10

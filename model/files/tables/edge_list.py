@@ -3,18 +3,18 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from ...common.errors import InputError
-from . import columns as known
-from .ends import find_ends, refuse_more_agents
-from .grid import SPACE, Grid, Indices, Mask, is_filled, mask, matches
+from ....common.errors import InputError
+from ..assembling import Reading, Ties, declared_direction
+from ..cells import SPACE, Grid, Indices, Mask, is_filled, mask, matches
+from ..options import option
+from ..report import count, quote, some
+from ..values import is_binary, is_number, is_value
+from . import column_names as known
+from .end_columns import find_ends, refuse_more_agents
 from .header import MOST_COLUMNS, Header
-from .names import check_listeners, number_ends, split_answers
-from .options import option
-from .report import count, quote, some
-from .tables import SAMPLE
-from .ties import Reading, Ties, declared_direction
-from .values import is_binary, is_number, is_value
-from .weights import column_name, find_weights
+from .name_cells import check_listeners, number_ends, split_answers
+from .splitting import SAMPLE
+from .weight_column import column_name, find_weights
 
 _COLUMNS_EXAMINED = 100
 

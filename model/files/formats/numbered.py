@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...common.errors import InputError
-from .grid import Indices, Texts, mask
-from .report import quote
+from ....common.errors import InputError
+from ..cells import Indices, Texts, mask
+from ..report import quote
 
 
 def node_indices(cells: Texts, lines: Indices, size: int, first: int = 1) -> Indices:

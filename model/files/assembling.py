@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from ...common.errors import InputError
 from ..society.network import Network
-from .grid import Indices, Mask
+from .cells import Indices, Mask
 from .options import Caps, ReadOptions, option
 from .report import Report, count, quote
 from .values import Floats

@@ -3,14 +3,14 @@
 import re
 from pathlib import Path
 
-from ...common.errors import InputError
+from ....common.errors import InputError
+from ..assembling import Reading, Ties
+from ..opening import decode, read_bytes
+from ..tables.layout import read_ties, read_workbook
+from ..tables.splitting import read_table
 from .gml import read_gml
-from .layout import read_ties, read_workbook
 from .matrix_market import read_matrix_market
 from .pajek import read_pajek
-from .source import decode, read_bytes
-from .tables import read_table
-from .ties import Reading, Ties
 from .workbook import is_workbook, read_sheets
 from .xml_graphs import read_xml
 

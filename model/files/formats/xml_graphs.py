@@ -3,10 +3,10 @@
 import re
 from xml.parsers import expat
 
-from ...common.errors import InputError
+from ....common.errors import InputError
+from ..assembling import Reading, Ties
+from ..report import quote
 from .records import Records
-from .report import quote
-from .ties import Reading, Ties
 
 type Attributes = dict[str, str]
 

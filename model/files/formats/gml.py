@@ -4,10 +4,10 @@ import html
 import re
 from array import array
 
-from ...common.errors import InputError
+from ....common.errors import InputError
+from ..assembling import Reading, Ties
+from ..report import quote
 from .records import Records
-from .report import quote
-from .ties import Reading, Ties
 
 _TOKEN = re.compile(
     r'\s*+(?:([A-Za-z_][\w.-]*+)\s*+(\[|"[^"]*+"|[^\s\[\]"]++)|(\])|#.*+|(\S++)|\Z)'

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from ...common.errors import InputError, suggest
-from .report import some
+from ....common.errors import InputError, suggest
+from ..report import some
 
 _LISTENER = "source|src|from|ego|listener|follower|nominator|respondent|sender|origin|start|chooser"
 _SPEAKER = (

@@ -8,9 +8,9 @@ import sys
 import zipfile
 from pathlib import Path
 
-from ...common.errors import InputError, suggest
-from .options import Caps
-from .report import quote, some
+from ....common.errors import InputError, suggest
+from ..options import Caps
+from ..report import quote, some
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 

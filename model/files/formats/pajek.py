@@ -5,13 +5,13 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from ...common.errors import InputError
-from .grid import Grid, Indices, Lines, mask, matches, texts
-from .labels import choose_labels
+from ....common.errors import InputError
+from ..assembling import Reading, Ties, declared_direction
+from ..cells import Grid, Indices, Lines, mask, matches, texts
+from ..labels import choose_labels
+from ..report import quote, some
+from ..values import Floats, read_numbers
 from .numbered import node_indices
-from .report import quote, some
-from .ties import Reading, Ties, declared_direction
-from .values import Floats, read_numbers
 
 type Part = tuple[Indices, Indices, Indices, Floats]  # listeners, speakers, lines, weights
 

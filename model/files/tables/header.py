@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...common.errors import InputError
-from .columns import end_columns, nomination_columns, plain, weight_columns
-from .grid import SPACE, Grid, Lines, is_filled, mask, texts
-from .options import ReadOptions, option
-from .report import quote
-from .tables import SAMPLE, Table
-from .ties import Reading
-from .values import is_missing, is_number, is_value
+from ....common.errors import InputError
+from ..assembling import Reading
+from ..cells import SPACE, Grid, Lines, is_filled, mask, texts
+from ..options import ReadOptions, option
+from ..report import quote
+from ..values import is_missing, is_number, is_value
+from .column_names import end_columns, nomination_columns, plain, weight_columns
+from .splitting import SAMPLE, Table
 
 _TITLE_ROWS = 30
 MOST_COLUMNS = 1000

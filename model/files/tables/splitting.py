@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from ...common.errors import InputError
-from .grid import SPACE, Grid, Lines, mask, matches
-from .options import ReadOptions
+from ....common.errors import InputError
+from ..cells import SPACE, Grid, Lines, mask, matches
+from ..options import ReadOptions
 
 SAMPLE = 200
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", SPACE: "space"}

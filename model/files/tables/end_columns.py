@@ -4,13 +4,13 @@ from itertools import combinations
 
 import pyarrow.compute as pc
 
-from ...common.errors import InputError
-from . import columns as known
-from .grid import Grid, Texts, is_filled, mask, matches
-from .options import ReadOptions, option
-from .tables import SAMPLE
-from .values import DATE, is_binary, is_missing, is_number
-from .weights import column_name
+from ....common.errors import InputError
+from ..cells import Grid, Texts, is_filled, mask, matches
+from ..options import ReadOptions, option
+from ..values import DATE, is_binary, is_missing, is_number
+from . import column_names as known
+from .splitting import SAMPLE
+from .weight_column import column_name
 
 _ROWS_COMPARED = 20_000
 _COLUMNS_COMPARED = 10

@@ -6,15 +6,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import Grid, Indices, Mask, Texts, is_filled, mask, matches, texts
+from ..assembling import Reading
+from ..cells import Grid, Indices, Mask, Texts, is_filled, mask, matches, texts
+from ..labels import number_names, settle_lookalikes
+from ..options import option
+from ..report import count, quote, some
+from ..values import is_number
 from .header import Header
-from .labels import number_names, settle_lookalikes
-from .options import option
-from .report import count, quote, some
-from .tables import SAMPLE
-from .ties import Reading
-from .values import is_number
-from .weights import column_name
+from .splitting import SAMPLE
+from .weight_column import column_name
 
 _NOBODY = r"^(na|n/a|#n/a|<na>|nan|null|none|nobody|no one|-|\.)$"
 

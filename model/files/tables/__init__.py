@@ -1,0 +1,1 @@
+"""Networks in delimited text and sheets: lists of ties, and matrices."""
