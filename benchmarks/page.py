@@ -20,7 +20,7 @@ from belief_samples.model import SocialLearningModel
 from belief_samples.visualization.layout import layout
 from belief_samples.visualization.page.limits import LAST_ROUND
 from belief_samples.visualization.page.playback import GLIDE
-from belief_samples.visualization.page.warming import warm
+from belief_samples.visualization.page.serving.warming import warm
 
 SIZES = (100, 1_000, 10_000)
 STUDENTS = 30

@@ -22,9 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..visualization.page import server
     from ..visualization.page.building import build_models, own_settings
-    from ..visualization.page.sources import Source
+    from ..visualization.page.own_society import Source
+    from ..visualization.page.serving import server
 
     with server.listen(args.host, args.port) as listener:
         limits = server.limits_for(listener.getsockname()[0])

@@ -21,8 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ..experiments.claims import findings_table, markdown_report, verify
-    from ..visualization.claims import claim_figure
-    from ..visualization.style import save_figure
+    from ..visualization.figures.claims import claim_figure
+    from ..visualization.figures.style import save_figure
 
     checks = verify(seed=args.seed)
     args.out.mkdir(parents=True, exist_ok=True)

@@ -1,8 +1,8 @@
 """Many runs: sweeps, their results on disk, and in `claims` the check of the paper's claims."""
 
-from .archive import replay
-from .results import IncompleteResultsWarning, load_results
-from .sweep import FailedRunsWarning, SweepReport, run_sweep
+from .sweep.replaying import replay
+from .sweep.results import IncompleteResultsWarning, load_results
+from .sweep.running import FailedRunsWarning, SweepReport, run_sweep
 
 __all__ = [
     "FailedRunsWarning",

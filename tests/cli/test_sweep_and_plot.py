@@ -9,8 +9,8 @@ from belief_samples.cli import plot
 from belief_samples.cli.main import main
 from belief_samples.experiments import run_sweep
 from belief_samples.model import SocialLearningModel
-from belief_samples.visualization import style
 from belief_samples.visualization.figures import folder as figures_folder
+from belief_samples.visualization.figures import style
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SWEEP = """

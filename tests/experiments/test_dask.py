@@ -9,7 +9,7 @@ import pytest
 from distributed import Client
 
 from belief_samples.experiments import load_results, run_sweep
-from belief_samples.experiments.pools import DaskPool
+from belief_samples.experiments.sweep.pools import DaskPool
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 from concurrent.futures import Future
 
-from belief_samples.experiments.dispatch import LARGEST_BATCH, WORKER_DIED, dispatch
-from belief_samples.experiments.pools import WorkerDiedError
-from belief_samples.experiments.runs import Outcome, Run
+from belief_samples.experiments.sweep.dispatch import LARGEST_BATCH, WORKER_DIED, dispatch
+from belief_samples.experiments.sweep.pools import WorkerDiedError
+from belief_samples.experiments.sweep.worker import Outcome, Run
 
 
 class FragilePool:

@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...common.errors import InputError
-from ..style import FIGURE_SIZE, MUTED, PALETTE, SEQUENTIAL, plain, style
 from .data import LONGEST_LABEL, Results
+from .style import FIGURE_SIZE, MUTED, PALETTE, SEQUENTIAL, plain, style
 
 DASHES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)))
 MAX_CURVES = len(PALETTE) * len(DASHES)

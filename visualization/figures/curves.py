@@ -10,11 +10,11 @@ from matplotlib.colors import to_rgb
 
 from ...common.errors import InputError
 from ...model import AssumptionWarning
-from ..style import INK
 from .axes import curves, drawing, footnote
 from .data import Names, Results, ResultsLike
 from .estimates import mean_curve, median_curve
 from .forecast import forecast_curve
+from .style import INK
 
 # An exponential learner falls through any floor, and following it would flatten the other curves.
 VANISHED = 1e-16

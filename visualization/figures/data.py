@@ -16,8 +16,8 @@ import scipy.sparse as sp
 
 from ...agents import Rule
 from ...common.errors import InputError, suggest
-from ...experiments.archive import Archive
-from ...experiments.results import load_results
+from ...experiments.sweep.replaying import Archive
+from ...experiments.sweep.results import load_results
 from ...model import Network, SocialLearningModel
 
 type ResultsLike = Results | pd.DataFrame | Sequence[Mapping[str, Any]] | str | Path

@@ -14,15 +14,15 @@ from matplotlib.figure import Figure
 
 from ...common.errors import InputError, suggest, whole_number
 from ...common.limits import MAX_ROUND
-from ...experiments.archive import Archive
+from ...experiments.sweep.replaying import Archive
 from ...model import AssumptionWarning
-from ..style import MUTED, PALETTE, save_figure, style
 from .axes import setting_label
 from .curves import plot_bits, plot_error, plot_learning
 from .data import Results
 from .network import plot_network
 from .outcomes import plot_heat_map, plot_mislearning
 from .panels import plot_panels
+from .style import MUTED, PALETTE, save_figure, style
 
 
 class Request(NamedTuple):

@@ -10,8 +10,8 @@ from matplotlib.lines import Line2D
 
 from ...model import SocialLearningModel
 from ..layout import layout
-from ..style import INK, SEQUENTIAL, plain
 from .axes import drawing, round_label
+from .style import INK, SEQUENTIAL, plain
 
 TIE_COLOUR = "#A8A8A8"
 MOST_NAMED = 60

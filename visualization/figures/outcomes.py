@@ -9,11 +9,11 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.ticker import PercentFormatter
 
 from ...common.errors import InputError
-from ..style import INK, MARKERS, SEQUENTIAL, plain
 from .axes import check_room, curves, drawing, footnote, last_round_label, value_label
 from .curves import VANISHED
 from .data import Names, Results, ResultsLike
 from .estimates import share
+from .style import INK, MARKERS, SEQUENTIAL, plain
 
 MAX_ROWS = 24
 MOST_TICKS = 12

@@ -8,9 +8,9 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..style import MUTED, style
 from .axes import add_legend, check_room, setting_label
 from .data import Names, Results, ResultsLike
+from .style import MUTED, style
 
 MAX_PANELS = 24
 PAGE_WIDTH = 7.2

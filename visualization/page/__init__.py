@@ -11,7 +11,7 @@ __all__ = ["show"]
 
 def show(model: "SocialLearningModel | None" = None) -> "Classroom":
     """The page as a notebook widget, playing a copy of `model` from the round it stands at."""
-    from .sources import Source
+    from .own_society import Source
     from .widget import Classroom
 
     return Classroom(None if model is None else Source.from_model(model))

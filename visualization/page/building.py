@@ -12,8 +12,8 @@ from ...model import NETWORKS, AssumptionWarning, SocialLearningModel
 from ...model.society.labels import split_states
 from .editing import edited_arguments
 from .limits import Limits
+from .own_society import Source
 from .settings import MAX_SEED, OWN, Settings
-from .sources import Source
 
 # The page shows the diagnosis itself.
 warnings.filterwarnings("ignore", category=AssumptionWarning, module=__name__)

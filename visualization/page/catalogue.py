@@ -10,8 +10,8 @@ from ...model import NETWORKS
 from .building import own_settings
 from .lessons import LESSONS, OPENING
 from .limits import Limits
+from .own_society import Source
 from .scene import RULE_TITLES
-from .sources import Source
 
 NETWORK_TITLES = {
     "ring": "Directed ring",

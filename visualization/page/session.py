@@ -14,10 +14,10 @@ from . import exports, scene
 from .building import build_models, fixed_settings, own_rule, own_settings
 from .frames import frame
 from .limits import MAX_EDITS, Limits
-from .outlook import outlook
+from .own_society import Source
 from .playback import Playback, Stride
 from .settings import OWN, Name, Settings, in_page_words
-from .sources import Source
+from .verdict import outlook
 
 type Reply = dict[str, Any]
 

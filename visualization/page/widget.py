@@ -13,8 +13,8 @@ import traitlets
 from ...common.errors import InputError
 from .catalogue import catalogue
 from .limits import ALONE, Limits
+from .own_society import Source
 from .session import Session
-from .sources import Source
 
 STATIC = Path(__file__).parent / "static"
 # A notebook can display one widget several times, and each view has a run of its own.
@@ -26,14 +26,17 @@ type Message = tuple[dict[str, Any], list[bytes]]
 
 
 def _script() -> str:
-    sources = {path.name: path.read_text("utf-8") for path in STATIC.glob("*.js")}
+    sources = {
+        path.relative_to(STATIC).as_posix(): path.read_text("utf-8")
+        for path in STATIC.rglob("*.js")
+    }
     loader = sources.pop("loader.js")
     return f"const sources = {json.dumps(sources)};\n{loader}"
 
 
 class Classroom(anywidget.AnyWidget):
     _esm = _script()
-    _css = "\n".join(path.read_text("utf-8") for path in sorted(STATIC.glob("*.css")))
+    _css = "\n".join(path.read_text("utf-8") for path in sorted(STATIC.glob("styles/*.css")))
 
     whole_page = traitlets.Bool(read_only=True).tag(sync=True)
     catalogue = traitlets.Dict(read_only=True).tag(sync=True)

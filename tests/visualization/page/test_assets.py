@@ -9,7 +9,7 @@ import pytest
 import solara.settings
 
 from belief_samples.agents import InputError
-from belief_samples.visualization.page import assets
+from belief_samples.visualization.page.serving import assets
 
 CONTENT = b"console.log(1)"
 

@@ -12,9 +12,9 @@ import requests
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from belief_samples.visualization.page.gate import MAX_TABS, Gate
 from belief_samples.visualization.page.limits import ALONE, SHARED
-from belief_samples.visualization.page.server import addresses, limits_for
+from belief_samples.visualization.page.serving.gate import MAX_TABS, Gate
+from belief_samples.visualization.page.serving.server import addresses, limits_for
 
 
 def kernel(address, origin):

@@ -12,8 +12,8 @@ from belief_samples.model import SocialLearningModel
 from belief_samples.visualization.page import show
 from belief_samples.visualization.page.building import own_settings
 from belief_samples.visualization.page.limits import ALONE, SHARED
+from belief_samples.visualization.page.own_society import Source
 from belief_samples.visualization.page.session import Session
-from belief_samples.visualization.page.sources import Source
 
 pytestmark = pytest.mark.filterwarnings("ignore::belief_samples.model.AssumptionWarning")
 

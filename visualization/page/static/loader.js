@@ -3,7 +3,8 @@ const addresses = {};
 
 function link(name) {
   if (!addresses[name]) {
-    const code = sources[name].replace(/from "\.\/(.+?)"/g, (_, other) => `from "${link(other)}"`);
+    const resolve = (path) => new URL(path, `file:///${name}`).pathname.slice(1);
+    const code = sources[name].replace(/from "(\..+?)"/g, (_, to) => `from "${link(resolve(to))}"`);
     addresses[name] = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
   }
   return addresses[name];

@@ -1,18 +1,18 @@
 // Puts the page together and keeps it moving.
-import { charts } from "./charts.js";
-import { Connection } from "./connection.js";
-import { choice, fill, h } from "./dom.js";
-import { inspector } from "./inspector.js";
-import { followKeys } from "./keys.js";
-import { Lab } from "./lab.js";
-import { lessonRow, openLesson, story } from "./lessons.js";
-import { followLink, keepAddress } from "./link.js";
-import { notices } from "./notices.js";
-import { sandbox } from "./sandbox.js";
-import { shareMenu } from "./share.js";
-import { stage } from "./stage.js";
-import { themeButton } from "./theme.js";
-import { transport } from "./transport.js";
+import { charts } from "./charts/charts.js";
+import { Connection } from "./run/connection.js";
+import { choice, fill, h } from "./base/dom.js";
+import { inspector } from "./network/inspector.js";
+import { followKeys } from "./controls/keys.js";
+import { Lab } from "./run/lab.js";
+import { lessonRow, openLesson, story } from "./controls/lessons.js";
+import { followLink, keepAddress } from "./controls/link.js";
+import { notices } from "./controls/notices.js";
+import { sandbox } from "./controls/sandbox.js";
+import { shareMenu } from "./downloads/share.js";
+import { stage } from "./network/stage.js";
+import { themeButton } from "./base/theme.js";
+import { transport } from "./controls/transport.js";
 
 const TABS = [
   { key: "charts", label: "Charts" },

@@ -1,0 +1,1 @@
+"""Sweeps: every combination of some arguments, played into a folder of results."""

@@ -1,0 +1,136 @@
+"""experiment.json: what a results folder holds, and which sweeps may add to it."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from ...common.errors import InputError
+from .combinations import as_text
+from .experiment import Design, Experiment
+from .store import saving
+from .worker import VERSION
+
+FORMAT = 1
+MANIFEST = "experiment.json"
+LIBRARIES = ("mesa", "networkx", "numba", "numpy", "scipy")
+
+
+class Manifest(BaseModel):
+    format: int
+    package_version: str
+    libraries: dict[str, str]
+    design: Design
+    recorded_rounds: list[int]
+    # Values that were taken out of [sweep]. Their runs stay.
+    earlier_values: dict[str, list[Any]]
+    # The sweep file's folder, as seen from the results, and the SHA-256 of each file it names.
+    input_folder: str
+    inputs: dict[str, str]
+
+    @classmethod
+    def describe(cls, experiment: Experiment, folder: Path) -> Self:
+        return cls(
+            format=FORMAT,
+            package_version=VERSION,
+            libraries={name: version(name) for name in LIBRARIES},
+            design=experiment.design,
+            recorded_rounds=list(experiment.schedule.rounds),
+            earlier_values={},
+            input_folder=_relative(experiment.folder.resolve(), folder.resolve()),
+            inputs=fingerprints(experiment.input_files(), experiment.folder),
+        )
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        path = folder / MANIFEST
+        if not path.is_file():
+            raise InputError(
+                f"{folder} is not a results folder: it has no {MANIFEST}. "
+                "Name the folder that a sweep was given as --out."
+            )
+        try:
+            content = json.loads(path.read_bytes())
+            if content["format"] <= FORMAT:
+                return cls.model_validate(content)
+        except (ValueError, LookupError, TypeError) as error:
+            raise InputError(f"{path} is damaged: {error}") from None
+        raise InputError(
+            f"{folder} has format {content['format']}, and this release reads up to {FORMAT}. "
+            "Upgrade belief-samples."
+        )
+
+    def write(self, folder: Path) -> None:
+        text = json.dumps(self.model_dump(), indent=2, ensure_ascii=False) + "\n"
+        with saving(folder / MANIFEST) as file:
+            file.write(text.encode())
+
+    def all_values(self) -> dict[str, list[Any]]:
+        """Every value that may occur in the folder's rows."""
+        return {k: now + self.earlier_values.get(k, []) for k, now in self.design.sweep.items()}
+
+    def continue_from(self, earlier: Self, folder: Path) -> None:
+        """Take over what the folder already records, or refuse if that is another experiment."""
+        if differences := self._differences(earlier):
+            raise InputError(
+                f"{folder} holds a different experiment: {'; '.join(differences)}. Only the swept "
+                "values and the replicates may change. Choose another folder for this one."
+            )
+        self.inputs = earlier.inputs | self.inputs
+        for key, names in earlier.design.named.items():
+            self.design.named[key] = names | self.design.named.get(key, {})
+        for key, values in earlier.all_values().items():
+            kept = set(map(as_text, self.design.sweep[key]))
+            if dropped := [value for value in values if as_text(value) not in kept]:
+                self.earlier_values[key] = dropped
+
+    def _differences(self, earlier: Self) -> list[str]:
+        there, here = earlier._identity(), self._identity()
+        differences = [
+            f"{key} is {_brief(there.get(key))} there and {_brief(here.get(key))} here"
+            for key in there | here
+            if there.get(key) != here.get(key)
+        ]
+        before, now = earlier._contents(), self._contents()
+        return differences + [
+            f"{key} has changed" for key in now if before.get(key, now[key]) != now[key]
+        ]
+
+    def _contents(self) -> dict[str, str]:
+        """What stands behind each file name, and each name in [sweep]."""
+        return {f"the file {name}": digest for name, digest in self.inputs.items()} | {
+            f"{key} {value!r}": as_text(self.design.meaning(key, value))
+            for key, values in self.all_values().items()
+            for value in values
+            if isinstance(value, str)
+        }
+
+    def _identity(self) -> dict[str, str]:
+        settings = self.design.run.model_dump(exclude={"replicates"})
+        return {
+            "the version of belief-samples": self.package_version,
+            **{name: as_text(value) for name, value in (self.design.model | settings).items()},
+            **dict.fromkeys(self.design.sweep, "swept"),
+        }
+
+
+def fingerprints(files: Iterable[Path], folder: Path) -> dict[str, str]:
+    digests = {}
+    for path in sorted(files):
+        with path.open("rb") as file:
+            digests[_relative(path, folder)] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digests
+
+
+def _relative(path: Path, start: Path) -> str:
+    # Windows has no relative path from one drive to another.
+    return Path(os.path.relpath(path, start) if path.drive == start.drive else path).as_posix()
+
+
+def _brief(text: str | None) -> str:
+    return "not given" if text is None else text if len(text) <= 60 else text[:57] + "..."

@@ -1,0 +1,193 @@
+"""Where batches are played: in this process, on this machine's cores, or on a Dask cluster."""
+
+import logging
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, CancelledError, Future
+from contextlib import suppress
+from typing import Any, Protocol
+
+import loky
+
+from ...common.errors import InputError, whole_number
+from .worker import VERSION, Outcome
+
+MAX_WORKERS = 1024
+
+type Task = Callable[[], Outcome]
+
+
+class WorkerDiedError(Exception):
+    """The process that held a batch was killed, perhaps by one of the batch's runs."""
+
+
+class Pool(Protocol):
+    def slots(self) -> int:
+        """How many batches to keep in flight."""
+
+    def submit(self, task: Task) -> Future[Outcome]: ...
+
+    def result(self, future: Future[Outcome]) -> Outcome:
+        """The outcome of a finished future, or `WorkerDiedError`."""
+
+    def close(self) -> None:
+        """Abandon the batches in flight."""
+
+
+def open_pool(workers: int | None, scheduler: Any) -> Pool:
+    if scheduler is not None:
+        if workers is not None:
+            raise InputError("Give workers or scheduler, not both: a cluster has its own workers.")
+        return DaskPool(scheduler)
+    # loky's count respects CPU affinity and container quotas, as on a shared cluster node.
+    count = whole_number(
+        loky.cpu_count() if workers is None else workers, "workers", 1, MAX_WORKERS
+    )
+    return InlinePool() if count == 1 else ProcessPool(count)
+
+
+class InlinePool:
+    def slots(self) -> int:
+        return 1
+
+    def submit(self, task: Task) -> Future[Outcome]:
+        future: Future[Outcome] = Future()
+        with warnings.catch_warnings():
+            future.set_result(task())
+        return future
+
+    def result(self, future: Future[Outcome]) -> Outcome:
+        return future.result()
+
+    def close(self) -> None:
+        pass
+
+
+class ProcessPool:
+    """Workers start with the first batch, and again after one of them is killed."""
+
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
+        self._threads_before = set(threading.enumerate())
+        # Only this process holds the writing end, so workers see the pipe close however it dies.
+        self._lifeline, self._held_end = multiprocessing.Pipe(duplex=False)
+        self._executor = self._new_executor()
+
+    def _new_executor(self) -> Any:
+        # Nested, so that it is pickled by value and runs before the worker's slow imports.
+        def obey_parent_only(lifeline: Any) -> None:
+            def exit_with_parent() -> None:
+                with suppress(EOFError, OSError):
+                    lifeline.recv()
+                os._exit(1)
+
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            threading.Thread(target=exit_with_parent, daemon=True).start()
+
+        return loky.ProcessPoolExecutor(
+            self._workers,
+            initializer=obey_parent_only,
+            initargs=(self._lifeline,),
+            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+        )
+
+    def slots(self) -> int:
+        return 2 * self._workers
+
+    def submit(self, task: Task) -> Future[Outcome]:
+        try:
+            future: Future[Outcome] = self._executor.submit(task)
+        except BrokenExecutor:
+            self._executor.shutdown(kill_workers=True)
+            self._executor = self._new_executor()
+            return self.submit(task)
+        return future
+
+    def result(self, future: Future[Outcome]) -> Outcome:
+        try:
+            return future.result()
+        except BrokenExecutor:
+            raise WorkerDiedError from None
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+        self._held_end.close()
+        self._lifeline.close()
+        # loky does not wait for the thread that frees its last semaphore. If Python exits first,
+        # the user is warned of a leak.
+        for thread in set(threading.enumerate()) - self._threads_before:
+            if thread.name == "QueueFeederThread":
+                thread.join(timeout=1)
+
+
+class DaskPool:
+    """Dask itself moves the batches of a lost worker to the others."""
+
+    RECOUNT_SECONDS = 2.0
+    LOST = "The Dask scheduler went away. Finished runs are saved, and the same command resumes."
+
+    def __init__(self, scheduler: Any) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise InputError(
+                "A scheduler needs Dask. Install this package with its extra: "
+                "pip install '.[dask]' in its folder."
+            ) from None
+        self._dask = distributed
+        try:
+            self._client = distributed.Client(scheduler, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError(f"Cannot reach a Dask scheduler at {scheduler}: {error}") from None
+        self._executor = self._client.get_executor(pure=False)
+        self._threads, self._counted = -1, -float("inf")
+
+    def slots(self) -> int:
+        """A cluster grows and shrinks. With no worker yet, a waiting batch shows it the demand."""
+        if self._client.status != "running":
+            raise ConnectionError(self.LOST)
+        if time.monotonic() > self._counted + self.RECOUNT_SECONDS:
+            try:
+                threads = sum(self._client.nthreads().values())
+            except OSError:
+                raise ConnectionError(self.LOST) from None
+            if threads == 0 != self._threads:
+                logging.getLogger(__name__).info("Waiting for the cluster to have a worker.")
+            self._threads, self._counted = threads, time.monotonic()
+        return 2 * self._threads + 1
+
+    def submit(self, task: Task) -> Future[Outcome]:
+        if self._client.status != "running":
+            raise ConnectionError(self.LOST)
+
+        # Sent sealed, since Dask would open it on the scheduler and in the worker's own loop,
+        # which crashes where this package is missing. Nested, so that it is pickled by value.
+        def belief_samples_runs(sealed: bytes) -> Any:
+            return pickle.loads(sealed)()
+
+        future: Future[Outcome] = self._executor.submit(belief_samples_runs, pickle.dumps(task))
+        return future
+
+    def result(self, future: Future[Outcome]) -> Outcome:
+        try:
+            return future.result()
+        except self._dask.KilledWorker:
+            raise WorkerDiedError from None
+        except CancelledError:
+            raise ConnectionError(self.LOST) from None
+        except ImportError as error:
+            raise InputError(
+                f"A Dask worker cannot start the runs ({error}). "
+                f"Install belief-samples {VERSION} for every worker."
+            ) from None
+
+    def close(self) -> None:
+        # A client that is closed while it looks for a lost scheduler logs a traceback.
+        with self._dask.utils.silence_logging_cmgr(logging.CRITICAL):
+            self._client.close()

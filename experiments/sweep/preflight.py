@@ -1,0 +1,65 @@
+"""Build the first run of every combination, so that a slip shows now and not in an hour."""
+
+import warnings
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...common.errors import InputError
+from ...model import AssumptionWarning
+from ...model.society.diagnosis import diagnose
+from .experiment import Experiment
+from .progress import progress_bar
+from .worker import build, release
+
+NOTES_SHOWN = 3
+# Even a small society takes hours over more exact rounds than this.
+MANY_ROUNDS = 10**10
+# A run's rows are held in memory, and sent between processes, in one piece.
+MAX_AGENT_ROWS = 20_000_000
+
+
+def check_combinations(plan: Experiment, wanted: NDArray[np.bool_], progress: bool) -> None:
+    """Raise for the first combination that cannot run, and warn once of those that cannot learn."""
+    notes: dict[str, str] = {}
+    troubled = 0
+    with (
+        progress_bar("Checking", int(wanted.sum()), 0, progress, delay=2) as bar,
+        warnings.catch_warnings(action="ignore", category=AssumptionWarning),
+    ):
+        for number in map(int, np.flatnonzero(wanted)):
+            with plan.naming(number):
+                problem = _problem(plan, number)
+            troubled += bool(problem)
+            if problem and len(notes) < NOTES_SHOWN:
+                notes.setdefault(problem, plan.about(number, problem))
+            bar.update()
+    if notes:
+        count = [f"The theorem does not cover {troubled:,} combinations."] * (troubled > 1)
+        warnings.warn("\n".join([*count, *notes.values()]), AssumptionWarning, stacklevel=3)
+    if plan.run.rounds > MANY_ROUNDS and not plan.run.leap and wanted.any():
+        warnings.warn(
+            f"Each run plays {plan.run.rounds:,} rounds one by one, which takes hours at the "
+            "least. With leap = true under [run] it takes a moment, and is approximate.",
+            stacklevel=3,
+        )
+
+
+def _problem(plan: Experiment, number: int) -> str:
+    """Why the theorem does not cover this combination, if it does not."""
+    model = build(plan.arguments(number), plan.seed(0))
+    if plan.run.leap and not model.can_leap:
+        raise InputError(
+            f"the rule {model.rule.name!r} cannot leap. Sweep it apart, without leap = true."
+        )
+    rows = len(model.nodes) * len(plan.schedule.rounds)
+    if plan.run.per_agent and rows > MAX_AGENT_ROWS:
+        raise InputError(
+            f"per_agent gives {rows:,} rows a run; the limit is {MAX_AGENT_ROWS:,}. "
+            "Lower per_decade."
+        )
+    # Compiles the rule here, once, and not in every worker.
+    model.record([1])
+    problems = diagnose(model.society).problems
+    release(model)
+    return " ".join(problems)

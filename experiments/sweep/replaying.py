@@ -1,0 +1,76 @@
+"""Play one row of a sweep again, alone."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from ...common.errors import InputError
+from ...model import SocialLearningModel
+from ...model.scenario import scenario_files
+from .experiment import Experiment
+from .manifest import Manifest, fingerprints
+
+type Row = Mapping[Any, Any] | pd.Series[Any]
+
+
+def replay(folder: str | Path, row: Row, inputs: str | Path | None = None) -> SocialLearningModel:
+    """The model exactly as it stood when it gave this row of `load_results(folder)`.
+
+    `inputs` is the folder of the sweep file, if it names other files and they have since moved.
+    """
+    return Archive(folder, inputs).replay(row)
+
+
+class Archive:
+    """The experiment that a results folder records."""
+
+    def __init__(self, folder: str | Path, inputs: str | Path | None = None) -> None:
+        self._folder, self._inputs = Path(folder).expanduser(), inputs
+
+    @cached_property
+    def _manifest(self) -> Manifest:
+        return Manifest.read(self._folder)
+
+    @cached_property
+    def _experiment(self) -> Experiment:
+        manifest = self._manifest
+        inputs = Path(self._inputs or self._folder / manifest.input_folder).resolve()
+        return Experiment(
+            manifest.design.model_copy(update={"sweep": manifest.all_values()}), inputs
+        )
+
+    def rebuild(self, row: Row) -> SocialLearningModel:
+        """The row's model before its first round."""
+        experiment = self._experiment
+        if absent := [name for name in [*experiment.grid.axes, "seed", "round"] if name not in row]:
+            raise InputError(f"row lacks {', '.join(absent)}. Pass a whole row of load_results.")
+        try:
+            cells = pa.table({name: [row[name]] for name in [*experiment.grid.axes, "seed"]})
+            number = int(experiment.grid.numbers(cells)[0])
+        except pa.ArrowException:
+            number = -1
+        if number < 0:
+            raise InputError(f"row has a swept value that the sweep in {self._folder} never had.")
+        self._check_inputs(number)
+        return SocialLearningModel(**experiment.arguments(number), rng=row["seed"])
+
+    def replay(self, row: Row) -> SocialLearningModel:
+        model = self.rebuild(row)
+        # A leap depends on where it pauses, so pause where the sweep did.
+        earlier = [round_ for round_ in self._manifest.recorded_rounds if round_ < row["round"]]
+        model.record([*earlier, row["round"]], leap=self._experiment.run.leap)
+        return model
+
+    def _check_inputs(self, number: int) -> None:
+        folder = self._experiment.folder
+        for path in scenario_files(self._experiment.table(number), folder):
+            found = fingerprints([path], folder).items() if path.is_file() else None
+            if found is None or not found <= self._manifest.inputs.items():
+                raise InputError(
+                    f"The sweep's input {path} {'has changed' if found else 'is missing'}. "
+                    "Say which folder holds the original, with inputs (--inputs)."
+                )

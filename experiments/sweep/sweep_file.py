@@ -1,0 +1,146 @@
+"""The keys of a sweep file. [model] is a scenario, and the scenario's schema checks it."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+import networkx as nx
+import numpy as np
+import scipy.sparse as sp
+from pydantic import Field, field_validator, model_validator
+
+from ...agents import Gaussian
+from ...common.errors import InputError, suggest
+from ...common.limits import MAX_ROUND
+from ...model import Network
+from ...model.scenario import Schema
+from ...model.scenario.schema import ScenarioTable, Whole
+from .combinations import as_text
+
+VERSION = 1
+MAX_RUNS = 100_000_000
+MAX_COMBINATIONS = 1_000_000
+# Arrow keeps a column that mixes whole numbers and fractions as floats.
+LARGEST_VALUE = 2**53
+
+# A scenario's keys that do not bear on a run of a sweep.
+IGNORED_KEYS = ("version", "title", "description", "seed", "rounds_per_step", "leap_factor")
+SWEEPABLE = [key for key in ScenarioTable.model_fields if key not in IGNORED_KEYS]
+
+
+class Settings(Schema):
+    """[run]"""
+
+    rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUND)]
+    replicates: Annotated[Whole, Field(ge=1, le=MAX_RUNS)] = 1
+    seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 0
+    per_decade: Annotated[Whole, Field(ge=1, le=1_000)] = 10
+    per_agent: bool = False
+    leap: bool = False
+
+    synonyms: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(("iterations", "runs", "repeats"), "replicates"),
+        **dict.fromkeys(("steps", "max_steps"), "rounds"),
+        **dict.fromkeys(("agents", "collect_agents"), "per_agent"),
+        "rng": "seed",
+    }
+
+
+class SweepFile(Schema):
+    version: Whole = VERSION
+    title: str = ""
+    description: str = ""
+    model: dict[str, Any] = Field(default_factory=dict)
+    sweep: dict[str, Any] = Field(default_factory=dict)
+    run: Settings
+
+    @classmethod
+    def misplaced(cls, key: str) -> str:
+        if key in Settings.model_fields:
+            return f" Put {key} under [run]."
+        return f" Put {key} under [model]." if key in SWEEPABLE else ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_version_first(cls, table: Any) -> Any:
+        """A newer file is likely to have keys that are unknown here."""
+        version = table.get("version", VERSION)
+        if isinstance(version, int | float) and version != VERSION:
+            raise ValueError(
+                f"it has version {version} of the format, and this release reads version "
+                f"{VERSION}.{' Upgrade belief-samples.' if version > VERSION else ''}"
+            )
+        return {"run": {}} | table
+
+    @field_validator("model")
+    @classmethod
+    def _check_model(cls, model: dict[str, Any]) -> dict[str, Any]:
+        for key in model.keys() & Settings.model_fields.keys() - {"seed"}:
+            raise ValueError(f"{key} belongs under [run].")
+        for key in model.keys() & {"n_agents", "self_confidence", "rule", "network", "accuracy"}:
+            if isinstance(model[key], list):
+                raise ValueError(f"{key} has several values, so it belongs under [sweep].")
+        return model
+
+    @field_validator("sweep")
+    @classmethod
+    def _check_sweep(cls, sweep: dict[str, Any]) -> dict[str, Any]:
+        for key, values in sweep.items():
+            if key in ("seed", "rng"):
+                raise ValueError(f"{key} cannot be swept. Set replicates under [run].")
+            if key in Settings.model_fields:
+                raise ValueError(f"{key} cannot be swept. It belongs under [run].")
+            if key not in SWEEPABLE:
+                hint = suggest(key, SWEEPABLE) or f" The keys are {', '.join(SWEEPABLE)}."
+                raise ValueError(f"{key!r} is no argument that can be swept.{hint}")
+            if not isinstance(values, list | dict) or not values:
+                raise ValueError(
+                    f"{key} must list one or more values in [brackets], not {values!r:.60}."
+                )
+            if any(type(value) is int and abs(value) > LARGEST_VALUE for value in values):
+                raise ValueError(f"{key} has a number that is too large.")
+            text, count = Counter(map(as_text, values)).most_common(1)[0]
+            if count > 1:
+                raise ValueError(f"{key} lists {text:.60} more than once.")
+        return sweep
+
+
+def plain_data(table: Mapping[str, Any]) -> Any:
+    """The table as a results folder will record it, so that a replay sees just the same."""
+    try:
+        return json.loads(json.dumps(_text_keys(table), default=_plain))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"it cannot be recorded: {error}") from None
+
+
+def _text_keys(table: Any) -> Any:
+    """Nodes are named by their text, and the model's `...` is a scenario's `everyone`."""
+    if isinstance(table, Mapping):
+        return {"everyone" if k is ... else str(k): _text_keys(v) for k, v in table.items()}
+    return [_text_keys(item) for item in table] if isinstance(table, list) else table
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, Gaussian):
+        return vars(value)
+    if isinstance(value, range):
+        return list(value[: MAX_COMBINATIONS + 1])
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, nx.Graph):
+        return Network.from_graph(value)
+    if sp.issparse(value):
+        return Network.from_matrix(value)
+    if isinstance(value, Network):
+        names = [n if isinstance(n, int | np.integer) else str(n) for n in value.nodes]
+        listeners, speakers, weights = (part.tolist() for part in sp.find(value.adjacency))
+        ties = zip(listeners, speakers, weights, strict=True)
+        return {"nodes": names, "ties": [[names[i], names[j], weight] for i, j, weight in ties]}
+    raise TypeError(
+        f"{value!r:.60} is not a number, text, list, table or graph. A sweep takes what a "
+        "scenario file can say; for code of your own, use mesa.batch_run."
+    )

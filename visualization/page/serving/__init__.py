@@ -1,0 +1,1 @@
+"""Serving the page to browsers, with Solara."""

@@ -1,0 +1,139 @@
+"""Serving the page with Solara."""
+
+import contextlib
+import errno
+import ipaddress
+import os
+import socket
+import threading
+import warnings
+import webbrowser
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ....common.errors import InputError
+from ..limits import ALONE, SHARED, Limits
+from ..own_society import Source
+from . import warming
+from .assets import cache_folder, ensure_front_end
+
+if TYPE_CHECKING:
+    from starlette.types import ASGIApp
+
+FIRST_PORT = 8765
+PORTS_TO_TRY = 50
+
+# Solara reads these when it is first imported.
+SOLARA_ENVIRONMENT = {
+    "SOLARA_APP": f"{__package__}.solara_app",
+    "SOLARA_MODE": "production",
+    "SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false",
+    "SOLARA_TELEMETRY_SERVER_USER_ID": "none",
+    "SOLARA_ASSETS_PROXY": "true",
+    "SOLARA_ASSETS_FONTAWESOME_ENABLED": "false",
+    "SOLARA_THEME_LOADER": "plain",
+    # A tab whose run is gone reloads, and its address brings the set-up back.
+    "SOLARA_THEME_FORCE_REFRESH": "true",
+    "SOLARA_THEME_TITLE": "Belief samples",
+    # Without this, the first visitor's headers would set the path for everyone.
+    "SOLARA_ROOT_PATH": "",
+    # A tab that vanishes without a goodbye, as a sleeping phone's does, is kept this long.
+    "SOLARA_KERNEL_CULL_TIMEOUT": "10m",
+}
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """Without a port, the first free one from FIRST_PORT."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    problem: Exception | None = None
+    for candidate in range(FIRST_PORT, FIRST_PORT + PORTS_TO_TRY) if port is None else [port]:
+        try:
+            listener = socket.create_server((host, candidate), family=family)
+        except (OSError, OverflowError) as error:
+            problem = error
+        else:
+            # Asyncio does not set this on a socket that it is handed, and replies would wait 40 ms.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
+    reason = getattr(problem, "strerror", None) or "a port is a number from 0 to 65535"
+    if getattr(problem, "errno", None) == errno.EADDRINUSE:
+        reason = f"another program is using port {port or FIRST_PORT}"
+    raise InputError(f"Cannot listen on {host}: {reason}. Choose another --host or --port.")
+
+
+def limits_for(address: str) -> Limits:
+    return ALONE if ipaddress.ip_address(address).is_loopback else SHARED
+
+
+def serve(listener: socket.socket, source: Source | None, limits: Limits, browse: bool) -> None:
+    """Serve until Ctrl-C."""
+    import uvicorn
+
+    folder = cache_folder()
+    os.environ.update(SOLARA_ENVIRONMENT, SOLARA_ASSETS_PROXY_CACHE_DIR=str(folder))
+    ensure_front_end(folder)
+    address, *for_others = addresses(*listener.getsockname()[:2])
+    print(f"The page is at {address} (Ctrl-C stops it)", flush=True)
+    for shared in for_others:
+        print(f"Others on your network can open {shared} without a password.", flush=True)
+    if browse:
+        # A text browser would not return, so it must not hold up the server.
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    # The socket already listens, so the browser starts up while Solara does.
+    config = uvicorn.Config(
+        _application(folder, source, limits),
+        log_level="error",
+        loop="asyncio",
+        ws_max_size=limits.upload_bytes + 100_000,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=1,
+    )
+    with warming.in_background(), contextlib.suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def addresses(host: str, port: int) -> list[str]:
+    """Where this computer finds the page, and then where others do."""
+    hosts = [host]
+    if ipaddress.ip_address(host).is_unspecified:
+        import psutil
+
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        cards = psutil.net_if_addrs().values()
+        own = [
+            ipaddress.ip_address(it.address) for card in cards for it in card if it.family == family
+        ]
+        hosts = ["localhost", *(str(ip) for ip in own if not (ip.is_loopback or ip.is_link_local))]
+    return [f"http://[{each}]:{port}" if ":" in each else f"http://{each}:{port}" for each in hosts]
+
+
+def _application(folder: Path, source: Source | None, limits: Limits) -> "ASGIApp":
+    """Solara's server, with only the routes that this page uses."""
+    from solara.server import kernel_context, server
+    from solara.server import starlette as solara_server
+    from starlette.applications import Starlette
+    from starlette.routing import Mount
+    from starlette.staticfiles import StaticFiles
+
+    from ..widget import STATIC
+    from . import solara_app
+    from .gate import Gate
+
+    solara_app.source, solara_app.limits = source, limits
+    templates: Any = server.get_jinja_env(app_name="__default__").loader
+    templates.searchpath.insert(0, str(STATIC))
+    # It concerns pages embedded in another site's frame.
+    warnings.filterwarnings("ignore", "Cookies with samesite=none")
+
+    # Solara's own route for these files would download whatever a visitor names.
+    # Its compression pays over Wi-Fi, and only delays a browser on this computer.
+    files = StaticFiles if limits is ALONE else solara_server.StaticFilesOptionalAuth
+    front_end = Mount("/_solara/cdn", files(directory=folder))
+    wanted = ("/jupyter/", "/static", "/_solara/api/close/")
+    routes = [
+        route
+        for route in solara_server.routes
+        if (path := getattr(route, "path", "")) == "/" or path.startswith(wanted)
+    ]
+    app = Starlette(routes=[front_end, *routes], lifespan=solara_server.lifespan)
+    return Gate(app, lambda: kernel_context.contexts)
