@@ -1,6 +1,7 @@
 """One agent's mind: her likelihood, the rules of learning, and the Mesa agent."""
 
-from ..common.errors import InputError, suggest
+from ..common.errors import InputError
+from ..common.words import suggest
 from .agent import LearningAgent
 from .kernel.minds import Minds
 from .kernel.neighbours import ties, weighted_average

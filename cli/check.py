@@ -42,8 +42,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _describe(model: "SocialLearningModel", placed: bool) -> list[str]:
-    from ..model.society.labels import some_of
-    from ..theory.phrases import counted
+    from ..common.words import counted, some_of
 
     society = model.society
     least, most = society.self_confidence.min(), society.self_confidence.max()

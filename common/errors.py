@@ -1,19 +1,11 @@
 """The error that all bad input raises, and the checks that several arguments share."""
 
-import difflib
 import math
-from collections.abc import Iterable
 from numbers import Real
 
 
 class InputError(ValueError):
     """An argument or a file is wrong. The message names it and the remedy."""
-
-
-def suggest(word: object, choices: Iterable[object]) -> str:
-    """A sentence naming the choice that `word` most resembles, or nothing."""
-    closest = difflib.get_close_matches(str(word), map(str, choices), n=1)
-    return f" Did you mean {closest[0]!r}?" if closest else ""
 
 
 def number(value: object, argument: str) -> float:

@@ -12,9 +12,10 @@ import scipy.sparse as sp
 
 from ..agents.likelihoods import Likelihoods, expert_table
 from ..common.arrays import Floats, Integers
-from ..common.errors import BATCH_RUN_HINT, InputError, number, suggest, whole_number
+from ..common.errors import BATCH_RUN_HINT, InputError, number, whole_number
 from ..common.limits import MAX_AGENT_STATES, MAX_AGENTS, MAX_STATES
 from ..common.probabilities import as_floats, check_distributions
+from ..common.words import suggest
 from .society.generators import GENERATORS, NETWORKS
 from .society.labels import NodeIndex, split_states, state_index
 from .society.network import Network

@@ -5,9 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import scipy.sparse as sp
 
+from ..common.words import counted, some_of
 from ..model import Network
-from ..model.society.labels import some_of
-from .phrases import counted
 from .reach import Parts
 
 PIECES_LISTED = 5

@@ -9,14 +9,14 @@ import numpy as np
 
 from ..common.arrays import Flags, Floats
 from ..common.limits import MAX_ROUND
+from ..common.words import counted, some_of
 from ..model import SocialLearningModel
 from ..model.society.diagnosis import diagnose
-from ..model.society.labels import some_of
 from .forecasting import RATES, why_no_forecast
 from .guarantee import guaranteed_exponents
 from .identifiability import wrong_states
 from .new_expert import NewExpert, best_new_expert
-from .phrases import counted, from_log, round_from_log10
+from .phrases import from_log, round_from_log10
 from .power_laws import Exponents, exponents
 from .rates import adaptive_log_ratios, expert_rates
 from .reach import Parts

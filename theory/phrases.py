@@ -1,11 +1,6 @@
 """Numbers as a reader would say them, including those too large or small for a float."""
 
 import math
-from typing import SupportsInt
-
-
-def counted(count: SupportsInt, noun: str) -> str:
-    return f"{int(count):,} {noun}{'s' * (int(count) != 1)}"
 
 
 def from_log(log_value: float) -> str:

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 
+from ..common.arrays import Floats
 from ..model.society.network import Network
 
-type Floats = NDArray[np.float64]
 type Points = NDArray[np.complex128]
 
 ALL_PAIRS_UP_TO = 200

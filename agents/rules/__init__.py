@@ -1,6 +1,7 @@
 """The built-in rules, a file each. B_i(x) is Bayes' update of belief x on agent i's new signal."""
 
-from ...common.errors import InputError, suggest
+from ...common.errors import InputError
+from ...common.words import suggest
 from ..rule import Rule
 from . import (
     adaptive,

@@ -6,6 +6,7 @@ Each holds from some round on, which the paper does not name. We test the last r
 import numpy as np
 
 from ...common.arrays import Flags, Floats
+from ...common.words import counted
 from ...theory import count_bounds, forecast
 from .estimates import mean_text, range_curve, share_text
 from .findings import Claim, Curve, Finding, Panel, Verdict, holds_if
@@ -149,7 +150,7 @@ def _counts_by_distance(ring: History, betas: Floats) -> tuple[Finding, Panel]:
 
 
 def hops_label(hops: int) -> str:
-    return f"{hops} hop{'s' * (hops > 1)}" if hops else "Expert"
+    return counted(hops, "hop") if hops else "Expert"
 
 
 def _at_last_round(

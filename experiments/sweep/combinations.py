@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+
+from ...common.arrays import Integers
 
 
 class Axis:
@@ -25,7 +26,7 @@ class Axis:
             return pa.array(self.values)
         return pa.array(map(as_text, self.values), pa.string())
 
-    def positions(self, cells: pa.Array | pa.ChunkedArray) -> NDArray[np.int64]:
+    def positions(self, cells: pa.Array | pa.ChunkedArray) -> Integers:
         """Where each cell's value stands in this axis, or -1."""
         found = pc.index_in(cells.cast(self.cells.type), value_set=self.cells)
         return np.asarray(found.fill_null(-1), dtype=np.int64)
@@ -38,7 +39,7 @@ class Grid:
         self.axes = {name: Axis(values) for name, values in sweep.items()}
         self.size = math.prod(len(values) for values in sweep.values())
 
-    def _positions[T: (int, NDArray[np.int64])](self, number: T) -> Iterator[tuple[str, Axis, T]]:
+    def _positions[T: (int, Integers)](self, number: T) -> Iterator[tuple[str, Axis, T]]:
         stride = self.size
         for name, axis in self.axes.items():
             stride //= len(axis.values)
@@ -50,7 +51,7 @@ class Grid:
     def describe(self, number: int) -> str:
         return ", ".join(f"{k} = {as_text(v)}" for k, v in self.combination(number).items())
 
-    def columns(self, numbers: NDArray[np.int64], categorical: bool = False) -> dict[str, pa.Array]:
+    def columns(self, numbers: Integers, categorical: bool = False) -> dict[str, pa.Array]:
         """The swept arguments of these combinations, as columns."""
         return {
             name: pa.DictionaryArray.from_arrays(at.astype(np.int32), axis.cells)
@@ -59,7 +60,7 @@ class Grid:
             for name, axis, at in self._positions(numbers)
         }
 
-    def numbers(self, table: pa.Table) -> NDArray[np.int64]:
+    def numbers(self, table: pa.Table) -> Integers:
         """The combination of each row, or -1 where it has a value that this grid lacks."""
         numbers = np.zeros(table.num_rows, np.int64)
         known = np.ones(table.num_rows, bool)

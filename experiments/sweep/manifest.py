@@ -11,6 +11,7 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from ...common.errors import InputError
+from ...common.words import shortened
 from .combinations import as_text
 from .experiment import Design, Experiment
 from .store import saving
@@ -133,4 +134,4 @@ def _relative(path: Path, start: Path) -> str:
 
 
 def _brief(text: str | None) -> str:
-    return "not given" if text is None else text if len(text) <= 60 else text[:57] + "..."
+    return "not given" if text is None else shortened(text)

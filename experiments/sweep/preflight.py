@@ -3,8 +3,8 @@
 import warnings
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...common.arrays import Flags
 from ...common.errors import InputError
 from ...model import AssumptionWarning
 from ...model.society.diagnosis import diagnose
@@ -19,7 +19,7 @@ MANY_ROUNDS = 10**10
 MAX_AGENT_ROWS = 20_000_000
 
 
-def check_combinations(plan: Experiment, wanted: NDArray[np.bool_], progress: bool) -> None:
+def check_combinations(plan: Experiment, wanted: Flags, progress: bool) -> None:
     """Raise for the first combination that cannot run, and warn once of those that cannot learn."""
     notes: dict[str, str] = {}
     troubled = 0

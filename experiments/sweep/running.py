@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
-from numpy.typing import NDArray
 
+from ...common.arrays import Flags
 from ...common.errors import InputError
 from .dispatch import dispatch
 from .experiment import Experiment
@@ -129,7 +129,7 @@ def _claimed(folder: Path, manifest: Manifest) -> Iterator[None]:
         yield
 
 
-def _missing_runs(plan: Experiment, folder: Path) -> NDArray[np.bool_]:
+def _missing_runs(plan: Experiment, folder: Path) -> Flags:
     """A flag for each (replicate, combination). The saved rows are the only record of progress."""
     missing = np.ones((plan.run.replicates, plan.grid.size), bool)
     for part in parts(folder):
@@ -141,7 +141,7 @@ def _missing_runs(plan: Experiment, folder: Path) -> NDArray[np.bool_]:
     return missing
 
 
-def _runs(plan: Experiment, missing: NDArray[np.bool_]) -> Iterator[Run]:
+def _runs(plan: Experiment, missing: Flags) -> Iterator[Run]:
     """Replicate by replicate, so that the time left is right and early results are balanced."""
     for replicate, flags in enumerate(missing):
         seed = plan.seed(replicate)

@@ -12,8 +12,9 @@ import scipy.sparse as sp
 from pydantic import Field, field_validator, model_validator
 
 from ...agents import Gaussian
-from ...common.errors import InputError, suggest
+from ...common.errors import InputError
 from ...common.limits import MAX_ROUND
+from ...common.words import suggest
 from ...model import Network
 from ...model.scenario import Schema
 from ...model.scenario.schema import ScenarioTable, Whole

@@ -9,7 +9,8 @@ from mesa.agentset import AgentSet
 from ...agents import LearningAgent
 from ...agents.kernel.minds import CHANGING
 from ...agents.kernel.stages import COUNT, DECLARE, OBSERVE, SETTLE, UPDATE
-from ...common.errors import BATCH_RUN_HINT, InputError, suggest
+from ...common.errors import BATCH_RUN_HINT, InputError
+from ...common.words import suggest
 from ..society.society import Society
 from .engine import Engine
 

@@ -7,12 +7,12 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
+from ...common.arrays import Flags, Floats, Integers
 from ...common.errors import InputError
+from ...common.words import counted, quote
 from ..society.network import Network
-from .cells import Indices, Mask
 from .options import Caps, ReadOptions, option
-from .report import Report, count, quote
-from .values import Floats
+from .report import Report
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,14 @@ class Ties:
     """
 
     nodes: tuple[Hashable, ...]
-    listeners: Indices
-    speakers: Indices
-    lines: Indices
+    listeners: Integers
+    speakers: Integers
+    lines: Integers
     weights: Floats | None = None
-    undirected: Mask | bool = False
+    undirected: Flags | bool = False
 
 
-def declared_direction(undirected: Mask | bool, by: str = "the file") -> str:
+def declared_direction(undirected: Flags | bool, by: str = "the file") -> str:
     if np.all(undirected) and np.size(undirected):
         return f"undirected, as {by} declares"
     if np.any(undirected):
@@ -59,7 +59,7 @@ def build_network(ties: Ties, reading: Reading) -> Network:
     if options.mutual:
         before = adjacency.nnz
         adjacency = adjacency.maximum(adjacency.T).tocsr()
-        report.direction += f"; then made mutual, adding {count(adjacency.nnz - before, 'edge')}"
+        report.direction += f"; then made mutual, adding {counted(adjacency.nnz - before, 'edge')}"
     reading.caps.check(edges=adjacency.nnz)
     if options.largest_component:
         _, component = connected_components(adjacency, connection="strong")
@@ -80,7 +80,7 @@ def _merge(ties: Ties, reading: Reading) -> sp.csr_array:
     weighted = not reading.options.unweighted and bool((weights[present] != 1).any())
     size = len(ties.nodes)
 
-    def matrix(keep: Mask) -> sp.csr_array:
+    def matrix(keep: Flags) -> sp.csr_array:
         ends = ties.listeners[keep].astype(np.int32), ties.speakers[keep].astype(np.int32)
         return sp.coo_array((weights[keep], ends), shape=(size, size)).tocsr()
 
@@ -95,7 +95,7 @@ def _merge(ties: Ties, reading: Reading) -> sp.csr_array:
         adjacency = (adjacency + mutual).tocsr()
     if repeats := int(present.sum()) - distinct:
         how = "; the weights of a tie add up" if weighted and not _mirrored(ties, repeats) else ""
-        reading.report.notes.append(f"Merged {count(repeats, 'repeated tie')}{how}.")
+        reading.report.notes.append(f"Merged {counted(repeats, 'repeated tie')}{how}.")
     if not weighted:
         adjacency.data[:] = 1
     if np.isinf(adjacency.data).any():
@@ -112,7 +112,7 @@ def _usable_weights(ties: Ties, reading: Reading) -> Floats:
         return np.ones(len(ties.listeners))
     weights, notes = ties.weights, reading.report.notes
     if (negative := weights < 0).any():
-        first, how_many = int(negative.argmax()), count(int(negative.sum()), "negative tie")
+        first, how_many = int(negative.argmax()), counted(int(negative.sum()), "negative tie")
         if reading.options.negative is None:
             listener, speaker = ties.nodes[ties.listeners[first]], ties.nodes[ties.speakers[first]]
             raise InputError(
@@ -128,7 +128,7 @@ def _usable_weights(ties: Ties, reading: Reading) -> Floats:
             notes.append(f"Dropped {how_many}.")
     for absent, kind in ((weights == 0, "zero"), (np.isnan(weights), "missing")):
         if absent.any():
-            notes.append(f"Read {count(int(absent.sum()), f'{kind} value')} as no tie.")
+            notes.append(f"Read {counted(int(absent.sum()), f'{kind} value')} as no tie.")
     return weights
 
 

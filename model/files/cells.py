@@ -9,14 +9,12 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from ...common.arrays import Flags, Integers
 from ...common.errors import InputError
 from ...common.limits import MAX_AGENTS, MAX_EDGES
 
 type Texts = Any  # an Arrow array of large strings
-type Indices = NDArray[np.int64]
-type Mask = NDArray[np.bool_]
 
 MAX_LINES = MAX_EDGES + MAX_AGENTS
 MAX_CELLS = 250_000_000
@@ -28,15 +26,15 @@ def texts(values: list[str]) -> Texts:
     return pa.array(values, pa.large_string())
 
 
-def mask(flags: Any) -> Mask:
+def mask(flags: Any) -> Flags:
     return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=bool)
 
 
-def matches(cells: Texts, pattern: str) -> Mask:
+def matches(cells: Texts, pattern: str) -> Flags:
     return mask(pc.match_substring_regex(cells, pattern, ignore_case=True))
 
 
-def is_filled(cells: Texts) -> Mask:
+def is_filled(cells: Texts) -> Flags:
     return np.asarray(pc.binary_length(cells).to_numpy() > 0)
 
 
@@ -45,7 +43,7 @@ class Lines:
     """The lines of a text that are not blank, and their numbers."""
 
     texts: Texts
-    numbers: Indices
+    numbers: Integers
 
     @classmethod
     def of(cls, text: str, skip: int = 0) -> Self:
@@ -62,7 +60,7 @@ class Lines:
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def where(self, keep: Mask) -> Self:
+    def where(self, keep: Flags) -> Self:
         return self if keep.all() else type(self)(self.texts.filter(keep), self.numbers[keep])
 
     def head(self, n_lines: int) -> list[str]:
@@ -78,9 +76,9 @@ class Grid:
     """Row r is `cells[starts[r] : starts[r] + widths[r]]`. Rows may differ in width."""
 
     cells: Texts
-    starts: Indices
-    widths: Indices
-    lines: Indices
+    starts: Integers
+    widths: Integers
+    lines: Integers
     separator: str = SPACE
 
     @classmethod
@@ -110,7 +108,7 @@ class Grid:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __getitem__(self, rows: slice | Mask) -> Self:
+    def __getitem__(self, rows: slice | Flags) -> Self:
         return replace(
             self, starts=self.starts[rows], widths=self.widths[rows], lines=self.lines[rows]
         )
@@ -124,7 +122,7 @@ class Grid:
         return bool(is_filled(self.cells).all())
 
     @cached_property
-    def n_filled(self) -> Indices:
+    def n_filled(self) -> Integers:
         """How many cells of each row hold something."""
         if self._all_filled:
             return self.widths
@@ -133,7 +131,7 @@ class Grid:
         return self.widths - (np.searchsorted(empty, self.starts + self.widths) - before)
 
     @cached_property
-    def used(self) -> Indices:
+    def used(self) -> Integers:
         """The width of each row without the empty cells at its end."""
         if self._all_filled:
             return self.widths
@@ -157,13 +155,13 @@ class Grid:
             return self.cells.take(self.starts + index)
         return self.cells.take(pa.array(self.starts + index, mask=short)).fill_null("")
 
-    def flat(self) -> tuple[Texts, Indices, Indices]:
+    def flat(self) -> tuple[Texts, Integers, Integers]:
         """Every cell, row by row, with its row and its column."""
         rows = np.repeat(np.arange(len(self)), self.widths)
         columns = np.arange(len(rows)) - (np.cumsum(self.widths) - self.widths)[rows]
         return self.cells.take(self.starts[rows] + columns), rows, columns
 
-    def refuse(self, bad: Mask, problem: str) -> None:
+    def refuse(self, bad: Flags, problem: str) -> None:
         """Stop at the first bad row, if there is one."""
         if bad.any():
             index = int(bad.argmax())
@@ -171,7 +169,7 @@ class Grid:
             raise InputError(f"line {self.lines[index]} ({shown[:60]!r}) {problem}")
 
 
-def _split_quoted(lines: Lines, separator: str) -> tuple[Texts, Indices, Indices]:
+def _split_quoted(lines: Lines, separator: str) -> tuple[Texts, Integers, Integers]:
     if separator == SPACE:
         spaced = pc.replace_substring(pc.ascii_trim_whitespace(lines.texts), "\t", SPACE)
         lines = Lines(spaced, lines.numbers)

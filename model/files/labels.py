@@ -9,9 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import Indices, Texts, matches, texts
+from ...common.arrays import Integers
+from ...common.words import counted, quote, some_of
+from .cells import Texts, matches, texts
 from .options import Caps, option
-from .report import Report, count, quote, some
+from .report import Report
 
 _INTEGER = r"^(0|-?[1-9]\d{0,17})$"
 # How pandas, NumPy and R write a whole number that they hold as a float.
@@ -35,7 +37,7 @@ def as_labels(names: list[str]) -> tuple[Hashable, ...]:
     return tuple(map(int, names)) if matches(texts(names), _INTEGER).all() else tuple(names)
 
 
-def number_names(names: Texts, caps: Caps) -> tuple[tuple[Hashable, ...], Indices]:
+def number_names(names: Texts, caps: Caps) -> tuple[tuple[Hashable, ...], Integers]:
     """The distinct labels and the position of each name among them.
 
     Numbers are sorted; other names keep the order in which they first appear.
@@ -71,16 +73,16 @@ def choose_labels(ids: list[str], labels: list[str], report: Report) -> tuple[Ha
             report.notes.append("Nodes go by their ids, because their labels repeat.")
             return as_labels(ids)
         report.notes.append(
-            f"Added the id to {count(len(repeated), 'label')} that several nodes share: "
-            f"{some(repeated)}."
+            f"Added the id to {counted(len(repeated), 'label')} that several nodes share: "
+            f"{some_of(repeated)}."
         )
         names = apart
     return as_labels(names)
 
 
 def settle_lookalikes(
-    nodes: tuple[Hashable, ...], codes: Indices, merge: bool, report: Report
-) -> tuple[tuple[Hashable, ...], Indices]:
+    nodes: tuple[Hashable, ...], codes: Integers, merge: bool, report: Report
+) -> tuple[tuple[Hashable, ...], Integers]:
     """Typed names that differ only in case or a final stop are probably one person."""
     keys = [composed(node, "NFKC").casefold().rstrip(".") for node in nodes]
     if len(set(keys)) == len(nodes):
@@ -94,6 +96,6 @@ def settle_lookalikes(
             f"{pair} were read as two agents. If they are one, say {option('ignore_case')}."
         )
         return nodes, codes
-    report.notes.append(f"Merged {count(len(nodes) - len(first), 'spelling')}, such as {pair}.")
+    report.notes.append(f"Merged {counted(len(nodes) - len(first), 'spelling')}, such as {pair}.")
     kept, position = np.unique(leaders, return_inverse=True)
     return tuple(nodes[index] for index in kept.tolist()), position[codes]

@@ -4,8 +4,9 @@ import json
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from ...common.errors import InputError, suggest
+from ...common.errors import InputError
 from ...common.limits import MAX_AGENTS, MAX_EDGES, MAX_FILE_BYTES
+from ...common.words import suggest
 
 
 def _option(default: Any, help: str, choices: tuple[str, ...] | None = None) -> Any:

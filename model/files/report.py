@@ -1,8 +1,8 @@
 """The account of what was read from a network file."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
+
+from ...common.words import counted
 
 
 class NetworkFileWarning(UserWarning):
@@ -26,14 +26,14 @@ class Report:
     cautions: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        edges = count(self.n_edges, "edge")
+        edges = counted(self.n_edges, "edge")
         if self.symmetric and self.n_edges > self.n_self_loops:
-            edges += f" ({count((self.n_edges - self.n_self_loops) // 2, 'mutual tie')})"
-        sizes = [count(self.n_nodes, "node"), edges]
+            edges += f" ({counted((self.n_edges - self.n_self_loops) // 2, 'mutual tie')})"
+        sizes = [counted(self.n_nodes, "node"), edges]
         if self.n_self_loops:
-            sizes.append(f"of which {count(self.n_self_loops, 'self-loop')}")
+            sizes.append(f"of which {counted(self.n_self_loops, 'self-loop')}")
         if self.n_isolated:
-            sizes.append(count(self.n_isolated, "isolated node"))
+            sizes.append(counted(self.n_isolated, "isolated node"))
         return "\n".join(
             [
                 f"{self.name}: {self.format}",
@@ -44,18 +44,3 @@ class Report:
                 *(f"  Caution: {caution}" for caution in self.cautions),
             ]
         )
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def quote(text: object) -> str:
-    """A piece of a file, short and printable enough for a message."""
-    text = str(text)
-    return repr(text if len(text) <= 60 else text[:57] + "...")
-
-
-def some(items: Iterable[object], most: int = 5) -> str:
-    first = [quote(item) for item in islice(items, most + 1)]
-    return ", ".join(first[:most]) + (" and more" if len(first) > most else "")

@@ -5,14 +5,12 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from ...common.arrays import Flags, Floats
 from ...common.errors import InputError
-from .cells import Mask, Texts, matches
+from ...common.words import quote
+from .cells import Texts, matches
 from .options import option
-from .report import quote
-
-type Floats = NDArray[np.float64]
 
 MISSING = r"|na|n/a|#n/a|<na>|nan|null|none|-|\.|\x{2013}|\x{2014}"
 DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d"
@@ -22,24 +20,24 @@ _PLAIN = r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?"
 NUMBER = r"[-+\x{2212}]?(\d[\d.,\x{a0}\x{202f}]*|[.,]\d+)(e[+-]?\d+)?"
 
 
-def is_number(cells: Texts) -> Mask:
+def is_number(cells: Texts) -> Flags:
     return matches(cells, f"^({NUMBER})$")
 
 
-def is_missing(cells: Texts) -> Mask:
+def is_missing(cells: Texts) -> Flags:
     return matches(cells, f"^({MISSING})$")
 
 
-def is_value(cells: Texts) -> Mask:
+def is_value(cells: Texts) -> Flags:
     """Whether each cell could be a tie's strength: a number, a yes or no, or a gap."""
     return matches(cells, f"^({MISSING}|{NUMBER}|{_YES}|{_NO})$")
 
 
-def is_absent(cells: Texts) -> Mask:
+def is_absent(cells: Texts) -> Flags:
     return matches(cells, f"^({MISSING}|0{_NO_FRACTION}|{_NO})$")
 
 
-def is_binary(cells: Texts) -> Mask:
+def is_binary(cells: Texts) -> Flags:
     return matches(cells, f"^({MISSING}|[01]{_NO_FRACTION}|{_YES}|{_NO})$")
 
 
@@ -57,7 +55,7 @@ def read_numbers(
     encoded = cells.dictionary_encode()
     written, codes = encoded.dictionary, encoded.indices.to_numpy()
 
-    def refuse(bad: Mask, problem: str) -> None:
+    def refuse(bad: Flags, problem: str) -> None:
         if bad.any():
             first = int(bad[codes].argmax())
             raise InputError(f"line {line_of(first)}: {quote(cells[first].as_py())} {problem}")
@@ -78,7 +76,7 @@ def read_numbers(
     return np.asarray(values[codes])
 
 
-def _decimal_mark(written: Texts, separator: str, refuse: Callable[[Mask, str], None]) -> str:
+def _decimal_mark(written: Texts, separator: str, refuse: Callable[[Flags, str], None]) -> str:
     numeric = is_number(written)
     marked = {mark: numeric & matches(written, f"[{mark}]") for mark in ".,"}
     thousands = matches(written, r"^[+-]?[1-9]\d{0,2}([.,]\d{3})+$")

@@ -9,10 +9,10 @@ from typing import Any, ClassVar
 
 import pydantic
 
-from ...common.errors import InputError, suggest
+from ...common.errors import InputError
+from ...common.words import quote, suggest
 from ..files.opening import decode, read_bytes
 from ..files.options import Caps
-from ..files.report import quote
 
 MAX_TOML_BYTES = 64 * 1024**2
 # tomllib's time and memory grow with the square of a dotted key's length.

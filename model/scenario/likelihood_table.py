@@ -11,17 +11,18 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
+from ...common.arrays import Floats
 from ...common.errors import InputError
 from ...common.probabilities import SUM_TOLERANCE
+from ...common.words import quote, some_of
 from ..files.cells import Grid, is_filled, mask
 from ..files.formats.workbook import is_workbook, read_sheets
 from ..files.labels import tidy
 from ..files.opening import decode, read_bytes
 from ..files.options import Caps, ReadOptions
-from ..files.report import quote, some
 from ..files.tables.column_names import named_columns
 from ..files.tables.splitting import read_table
-from ..files.values import Floats, is_missing, is_number, read_numbers
+from ..files.values import is_missing, is_number, read_numbers
 from .schema import GaussianSignal
 
 type Entry = dict[str, list[float]] | GaussianSignal
@@ -62,7 +63,7 @@ def _find_table(path: Path, options: ReadOptions, caps: Caps) -> tuple[list[str]
         )
     if len(found) > 1:
         raise InputError(
-            f'sheets {some(found)} each hold likelihoods. Choose one with sheet = "...".'
+            f'sheets {some_of(found)} each hold likelihoods. Choose one with sheet = "...".'
         )
     return found.popitem()[1]
 
@@ -162,8 +163,8 @@ def _long_tables(
         alphabet = alphabets.setdefault(agent, row)
         if alphabet.keys() != row.keys():
             raise InputError(
-                f"{quote(agent)} has the signals {some(row)} under {quote(state)}, but "
-                f"{some(alphabet)} under another state."
+                f"{quote(agent)} has the signals {some_of(row)} under {quote(state)}, but "
+                f"{some_of(alphabet)} under another state."
             )
         tables[agent][state] = [row[signal] for signal in alphabet]
     return dict(tables)

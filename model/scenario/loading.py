@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ...common.errors import InputError, suggest
+from ...common.errors import InputError
 from ...common.limits import MAX_STATES
+from ...common.words import suggest
 from ..files import LoadedNetwork, ReadOptions, Report, load_network
 from ..files.labels import composed
 from ..files.options import Caps

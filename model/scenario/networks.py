@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...common.errors import InputError, suggest
+from ...common.errors import InputError
+from ...common.words import suggest
 from ..files import LoadedNetwork, ReadOptions, Report
 from ..files.assembling import Reading, Ties, build_network
 from ..files.options import Caps

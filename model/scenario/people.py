@@ -6,9 +6,9 @@ from itertools import islice
 from typing import Any
 
 from ...agents import Gaussian
-from ...common.errors import InputError, suggest
+from ...common.errors import InputError
+from ...common.words import quote, some_of, suggest
 from ..files.labels import composed
-from ..files.report import quote, some
 from ..society.labels import MOST_SUGGESTED_FROM
 from .schema import GaussianSignal, misplaced
 
@@ -83,10 +83,10 @@ def in_state_order[Value](
     for state in by_name.keys() - set(states):
         raise InputError(
             f"{where}: {quote(state)} is not a state.{suggest(state.lower()[:100], states)} "
-            f"The states are {some(states)}."
+            f"The states are {some_of(states)}."
         )
     if lacking := [state for state in states if state not in by_name]:
-        raise InputError(f"{where}: nothing is given for the state {some(lacking)}.")
+        raise InputError(f"{where}: nothing is given for the state {some_of(lacking)}.")
     return [by_name[state] for state in states]
 
 

@@ -7,7 +7,7 @@ import scipy.sparse as sp
 from scipy.sparse import csgraph
 
 from ...common.arrays import Flags, Floats
-from .labels import some_of
+from ...common.words import plural, some_of
 from .society import Society
 
 
@@ -69,7 +69,7 @@ class Diagnosis:
         if self.undetected:
             states = some_of([society.states[state] for state in self.undetected])
             problems.append(
-                f"Nobody's signals tell state{'s' * (len(self.undetected) > 1)} {states} from "
+                f"Nobody's signals tell {plural('state', len(self.undetected))} {states} from "
                 f"the true state {society.states[society.true_state]!r}."
             )
         return [*problems, self._who_cannot_learn()] if problems else []

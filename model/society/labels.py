@@ -5,7 +5,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from numbers import Integral
 
-from ...common.errors import BATCH_RUN_HINT, InputError, suggest
+from ...common.errors import BATCH_RUN_HINT, InputError
+from ...common.words import some_of, suggest
 
 # Searching more labels than this for a near miss would hold up the error.
 MOST_SUGGESTED_FROM = 5_000
@@ -68,11 +69,3 @@ def state_index(state: object, states: Sequence[str], argument: str) -> int:
         f"{argument} {state!r} is unknown.{suggest(state, states)} The states are "
         f"{some_of(states)}: give a name, or a position from 0 to {len(states) - 1}."
     )
-
-
-def some_of(labels: Sequence[object], most: int = 6) -> str:
-    """Labels as a phrase, cut short where there are many."""
-    shown = [repr(label) for label in labels[:most]]
-    if len(labels) > most:
-        shown.append(f"{len(labels) - most:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

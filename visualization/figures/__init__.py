@@ -7,4 +7,4 @@ from .network import plot_network as plot_network
 from .outcomes import plot_heat_map as plot_heat_map
 from .outcomes import plot_mislearning as plot_mislearning
 from .panels import plot_panels as plot_panels
-from .style import save_figure
+from .style import save_figure as save_figure

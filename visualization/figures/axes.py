@@ -11,11 +11,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...common.errors import InputError
+from ..colours import CURVE_COLOURS
 from .data import LONGEST_LABEL, Results
-from .style import FIGURE_SIZE, MUTED, PALETTE, SEQUENTIAL, plain, style
+from .style import FIGURE_SIZE, MUTED, SEQUENTIAL, plain, style
 
 DASHES = ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)))
-MAX_CURVES = len(PALETTE) * len(DASHES)
+MAX_CURVES = len(CURVE_COLOURS) * len(DASHES)
 
 
 def check_room(results: Results, by: Sequence[str], most: int, what: str) -> None:
@@ -105,12 +106,12 @@ def curves(results: Results, by: Sequence[str]) -> Iterator[tuple[Results, dict[
     firsts = list(dict.fromkeys(key[:1] for key in keys))
     others = list(dict.fromkeys(key[1:] for key in keys))
     ordered = len(firsts) > 2 and all(isinstance(f[0], int | float | np.number) for f in firsts)
-    colours: Sequence[Any] = PALETTE
+    colours: Sequence[Any] = CURVE_COLOURS
     if ordered:
         colours = list(mpl.colormaps[SEQUENTIAL](np.linspace(0.85, 0, len(firsts))))
     for key, group in results.groups(by):
         colour, dash = firsts.index(key[:1]), others.index(key[1:])
         if len(firsts) > len(colours) or len(others) > len(DASHES):
-            colours = PALETTE
-            dash, colour = divmod(keys.index(key), len(PALETTE))
+            colours = CURVE_COLOURS
+            dash, colour = divmod(keys.index(key), len(CURVE_COLOURS))
         yield group, {"color": colours[colour], "linestyle": DASHES[dash], "label": key_label(key)}

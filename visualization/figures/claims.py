@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...experiments.claims.findings import Claim, Panel
-from .style import FIGURE_SIZE, INK, PALETTE, style
+from ..colours import CURVE_COLOURS
+from .style import FIGURE_SIZE, INK, style
 
 PANEL_WIDTH = 3.9
 MATHEMATICS = {
@@ -36,7 +37,7 @@ def _draw(axes: Axes, panel: Panel) -> None:
     legend: dict[str, Artist] = {}
     bands: dict[str, Artist] = {}
     for curve in panel.curves:
-        colour = INK if curve.colour is None else PALETTE[curve.colour]
+        colour = INK if curve.colour is None else CURVE_COLOURS[curve.colour]
         look: dict[str, Any] = {"linestyle": "--", "linewidth": 0.9} if curve.predicted else {}
         (line,) = axes.plot(curve.x, curve.y, color=colour, **look)
         if panel.label_ends and not curve.predicted:

@@ -15,7 +15,8 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ...agents import Rule
-from ...common.errors import InputError, suggest
+from ...common.errors import InputError
+from ...common.words import suggest
 from ...experiments.sweep.replaying import Archive
 from ...experiments.sweep.results import load_results
 from ...model import Network, SocialLearningModel

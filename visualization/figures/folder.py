@@ -12,17 +12,19 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...common.errors import InputError, suggest, whole_number
+from ...common.errors import InputError, whole_number
 from ...common.limits import MAX_ROUND
+from ...common.words import suggest
 from ...experiments.sweep.replaying import Archive
 from ...model import AssumptionWarning
+from ..colours import CURVE_COLOURS
 from .axes import setting_label
 from .curves import plot_bits, plot_error, plot_learning
 from .data import Results
 from .network import plot_network
 from .outcomes import plot_heat_map, plot_mislearning
 from .panels import plot_panels
-from .style import MUTED, PALETTE, save_figure, style
+from .style import MUTED, save_figure, style
 
 
 class Request(NamedTuple):
@@ -87,7 +89,7 @@ def _best_for_curves(results: Results) -> list[str]:
     if "rule" in results.varied:
         return ["rule"]
     counts = {name: len(results.levels(name)) for name in results.varied}
-    return sorted(counts, key=lambda name: (counts[name] > len(PALETTE), -counts[name]))[:1]
+    return sorted(counts, key=lambda name: (counts[name] > len(CURVE_COLOURS), -counts[name]))[:1]
 
 
 def _select(results: Results, condition: str) -> Results:

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import expit, logsumexp
 
+from ...common.arrays import Floats
 from ...model import SocialLearningModel
 from ...theory import forecast
 from .data import Results
@@ -27,13 +27,13 @@ def forecast_curve(group: Results, errors: "pd.Series[float]") -> "pd.Series[flo
     if last < 100 or len(errors) < 2 or not group.only_rule(RULE):
         return None
     rounds = np.geomspace(last**0.6, last, POINTS)
-    runs: list[tuple[NDArray[np.float64], float, int]] = []
+    runs: list[tuple[Floats, float, int]] = []
     for row in group.first_rows(MOST_RUNS):
         runs.append(_log_odds(group.rebuild(row), rounds))
         if sum(agents for _, _, agents in runs) > MOST_AGENTS:
             break
 
-    def curve(log_c: float, at: slice = slice(None)) -> NDArray[np.float64]:
+    def curve(log_c: float, at: slice = slice(None)) -> Floats:
         means = [(expit(log_c + odds[at]).sum(axis=1) + wrong) / n for odds, wrong, n in runs]
         return np.asarray(np.median(means, axis=0))
 
@@ -45,9 +45,7 @@ def forecast_curve(group: Results, errors: "pd.Series[float]") -> "pd.Series[flo
     return pd.Series(curve(brentq(gap, -50, 50)), rounds)
 
 
-def _log_odds(
-    model: SocialLearningModel, rounds: NDArray[np.float64]
-) -> tuple[NDArray[np.float64], float, int]:
+def _log_odds(model: SocialLearningModel, rounds: Floats) -> tuple[Floats, float, int]:
     """log sum_state t^-r by round and agent, how many are stubbornly wrong, and how many in all.
 
     Stubborn agents have no column, nor have those who reject every wrong state exponentially.

@@ -7,8 +7,8 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-# Okabe and Ito's colours for colour-blind readers, ordered by their contrast on white.
-PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+from ..colours import CURVE_COLOURS
+
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 INK = "#222222"
 MUTED = "#777777"
@@ -22,7 +22,7 @@ STYLE: dict[Any, Any] = {
     "figure.constrained_layout.use": True,
     "font.size": 9,
     "text.color": INK,
-    "axes.prop_cycle": f"cycler(color={PALETTE})",
+    "axes.prop_cycle": f"cycler(color={CURVE_COLOURS})",
     "axes.titlesize": 9,
     "axes.titlelocation": "left",
     "axes.labelcolor": INK,

@@ -7,6 +7,7 @@ from pydantic_core import to_jsonable_python
 
 from ...agents import RULES
 from ...model import NETWORKS
+from ..colours import STATE_COLOURS
 from .building import own_settings
 from .lessons import LESSONS, OPENING
 from .limits import Limits
@@ -39,6 +40,7 @@ def catalogue(source: Source | None, limits: Limits) -> dict[str, Any]:
         "networks": [[name, NETWORK_TITLES.get(name, name.capitalize())] for name in NETWORKS],
         "rules": [[name, _rule_label(name)] for name in RULES],
         "lessons": described,
+        "colours": STATE_COLOURS,
         "limits": dataclasses.asdict(limits),
     }
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ...common.errors import InputError
 from ...model import Society
+from ..colours import STATE_COLOURS
 
 LAST_ROUND = 10**15
 MAX_EDITS = 2_000
@@ -15,7 +16,7 @@ class Limits:
     agents: int
     edges: int
     upload_bytes: int
-    states: int = 12  # as many as there are colours
+    states: int = len(STATE_COLOURS)
 
     def check_size(self, n_agents: int, n_edges: int = 0, n_states: int = 0) -> None:
         sizes = {"agents": n_agents, "edges": n_edges, "states": n_states}

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from ...common.arrays import Flags, Floats
 from ...model import Network, Society
 from ..layout import layout
 from .limits import MAX_NAME_LENGTH
@@ -29,7 +29,7 @@ class Arrangement:
     """Where the nodes lie. It outlives the runs and edits of one network."""
 
     key: int
-    positions: NDArray[np.float64]
+    positions: Floats
     spacing: float
 
     @classmethod
@@ -74,7 +74,7 @@ def values_in_effect(society: Society, seed: int) -> dict[str, Any]:
     }
 
 
-def _experts(society: Society) -> NDArray[np.bool_]:
+def _experts(society: Society) -> Flags:
     return np.asarray(society.likelihoods.tells_apart(society.true_state).any(axis=1))
 
 

@@ -6,9 +6,10 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...common.arrays import Flags
 from ...common.errors import InputError
+from ...common.words import plural, shortened, some_of
 from ...model import SocialLearningModel
 from ...model.society.diagnosis import diagnose
 from ...theory import explain, exponents
@@ -17,8 +18,6 @@ from .playback import Playback
 SLOPES_DRAWN = 4
 FEW_SLOPES = 8
 NAMES_LISTED = 5
-
-type Flags = NDArray[np.bool_]
 
 
 def outlook(playback: Playback) -> dict[str, Any]:
@@ -66,10 +65,10 @@ def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict
 
 
 def _names(model: SocialLearningModel, who: Flags) -> str:
-    names = [str(model.nodes[i])[:40] for i in who.nonzero()[0][:NAMES_LISTED]]
-    more = int(who.sum()) - len(names)
-    numbered = ("agents " if len(names) > 1 else "agent ") * names[0].isdecimal()
-    return numbered + ", ".join(names) + (f" and {more:,} more" if more else "")
+    positions = who.nonzero()[0]
+    names = some_of(positions, NAMES_LISTED, lambda i: shortened(str(model.nodes[i]), 40))
+    is_numbered = str(model.nodes[positions[0]]).isdecimal()
+    return f"{plural('agent', len(positions))} {names}" if is_numbered else names
 
 
 def _slopes(model: SocialLearningModel) -> list[dict[str, Any]]:

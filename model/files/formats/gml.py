@@ -5,8 +5,8 @@ import re
 from array import array
 
 from ....common.errors import InputError
+from ....common.words import quote
 from ..assembling import Reading, Ties
-from ..report import quote
 from .records import Records
 
 _TOKEN = re.compile(

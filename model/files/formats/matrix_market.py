@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from ....common.errors import InputError
+from ....common.words import quote
 from ..assembling import Reading, Ties, declared_direction
 from ..cells import Grid, Lines, matches
-from ..report import quote
 from ..values import read_numbers
 from .numbered import node_indices
 

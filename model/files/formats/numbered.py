@@ -4,12 +4,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ....common.arrays import Integers
 from ....common.errors import InputError
-from ..cells import Indices, Texts, mask
-from ..report import quote
+from ....common.words import quote
+from ..cells import Texts, mask
 
 
-def node_indices(cells: Texts, lines: Indices, size: int, first: int = 1) -> Indices:
+def node_indices(cells: Texts, lines: Integers, size: int, first: int = 1) -> Integers:
     """Positions from 0 of the nodes that `cells` number from `first`."""
     good = mask(pc.ascii_is_decimal(cells)) & (pc.binary_length(cells).to_numpy() < 19)
     if good.all():

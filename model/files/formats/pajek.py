@@ -5,15 +5,16 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
+from ....common.arrays import Floats, Integers
 from ....common.errors import InputError
+from ....common.words import quote, some_of
 from ..assembling import Reading, Ties, declared_direction
-from ..cells import Grid, Indices, Lines, mask, matches, texts
+from ..cells import Grid, Lines, mask, matches, texts
 from ..labels import choose_labels
-from ..report import quote, some
-from ..values import Floats, read_numbers
+from ..values import read_numbers
 from .numbered import node_indices
 
-type Part = tuple[Indices, Indices, Indices, Floats]  # listeners, speakers, lines, weights
+type Part = tuple[Integers, Integers, Integers, Floats]  # listeners, speakers, lines, weights
 
 _SECTIONS = ("", "vertices", "arcs", "edges", "arcslist", "edgeslist", "matrix")
 _VERTEX = re.compile(r'(\S+)\s*(?:"([^"]*)"|(\S*))')
@@ -57,7 +58,7 @@ def read_pajek(text: str, reading: Reading) -> Ties:
     return ties
 
 
-def _find_sections(lines: Lines, reading: Reading) -> tuple[Indices, int, int]:
+def _find_sections(lines: Lines, reading: Reading) -> tuple[Integers, int, int]:
     """Each line's section, the number of nodes, and how many form the first of two modes."""
     starred = mask(pc.starts_with(lines.texts, "*"))
     heads = lines.where(starred)
@@ -84,7 +85,9 @@ def _find_sections(lines: Lines, reading: Reading) -> tuple[Indices, int, int]:
     if sizes is None:
         raise InputError("it lacks the line '*Vertices N' that a Pajek network starts with.")
     if len(relations) > 1:
-        reading.report.cautions.append(f"Merged the relations {some(sorted(relations))} into one.")
+        reading.report.cautions.append(
+            f"Merged the relations {some_of(sorted(relations))} into one."
+        )
     section = np.where(starred, 0, np.array(kinds)[np.cumsum(starred)])
     return section, sizes[0], sizes[1] if len(sizes) > 1 else 0
 

@@ -4,13 +4,13 @@ from array import array
 
 import numpy as np
 
-from ....common.errors import InputError, suggest
+from ....common.errors import InputError
 from ....common.limits import MAX_EDGES
+from ....common.words import counted, quote, some_of, suggest
 from ..assembling import Reading, Ties, declared_direction
 from ..cells import texts
 from ..labels import choose_labels
 from ..options import option
-from ..report import count, quote, some
 from ..tables.column_names import plain, weight_columns
 from ..values import could_be_times, is_number, read_numbers
 
@@ -76,7 +76,8 @@ class Records:
         report, ids = self.reading.report, list(self.position)
         if undeclared := [node for node in ids if self.labels and node not in self.labels]:
             report.cautions.append(
-                f"Added {count(len(undeclared), 'node')} that only edges name: {some(undeclared)}."
+                f"Added {counted(len(undeclared), 'node')} that only edges name: "
+                f"{some_of(undeclared)}."
             )
         labels = [self.labels.get(node, "") if use_labels else "" for node in ids]
         ends, undirected = np.asarray(self.ends), np.asarray(self.undirected, dtype=bool)
@@ -95,7 +96,7 @@ class Records:
             names = [names[k] for k in weight_columns(names)]
             if len(set(map(plain, names))) > 1:
                 raise InputError(
-                    f"the attributes {some(names)} could each be the weight. Choose one, as in "
+                    f"the attributes {some_of(names)} could each be the weight. Choose one, as in "
                     f"{option('weight', names[0])}."
                 )
         elif not names:
@@ -116,7 +117,7 @@ class Records:
             else:
                 ties.weights, report.weights = weights, f"the attribute {quote(names[0])}"
         if ignored := [name for name in self.examples if name not in names]:
-            report.notes.append(f"Ignored the edges' attributes {some(ignored)}.")
+            report.notes.append(f"Ignored the edges' attributes {some_of(ignored)}.")
         unused = [name for name in numeric if plain(name) not in ("id", "key", "label", "edgeid")]
         if unused and not names and not options.unweighted:
             report.cautions.append(

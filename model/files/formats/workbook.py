@@ -8,9 +8,9 @@ import sys
 import zipfile
 from pathlib import Path
 
-from ....common.errors import InputError, suggest
+from ....common.errors import InputError
+from ....common.words import quote, some_of, suggest
 from ..options import Caps
-from ..report import quote, some
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -50,7 +50,7 @@ def read_sheets(data: bytes, sheet: str | None, caps: Caps) -> dict[str, str]:
     for name, text in sheets.items():
         if name.casefold() == sheet.casefold():
             return {name: text}
-    raise InputError(f"it has no sheet {sheet!r}, only {some(sheets)}.{suggest(sheet, sheets)}")
+    raise InputError(f"it has no sheet {sheet!r}, only {some_of(sheets)}.{suggest(sheet, sheets)}")
 
 
 def _unpacked_size(data: bytes) -> int:
@@ -60,5 +60,5 @@ def _unpacked_size(data: bytes) -> int:
         raise InputError("the workbook or archive is damaged or cut short.") from None
     names = [member.filename for member in members]
     if not any(name.startswith("xl/") or name == "content.xml" for name in names):
-        raise InputError(f"it is a zip archive of {some(names)}. Unpack it and give one file.")
+        raise InputError(f"it is a zip archive of {some_of(names)}. Unpack it and give one file.")
     return sum(member.file_size for member in members)

@@ -4,8 +4,8 @@ import re
 from xml.parsers import expat
 
 from ....common.errors import InputError
+from ....common.words import quote
 from ..assembling import Reading, Ties
-from ..report import quote
 from .records import Records
 
 type Attributes = dict[str, str]

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from ....common.errors import InputError, suggest
-from ..report import some
+from ....common.errors import InputError
+from ....common.words import some_of, suggest
 
 _LISTENER = "source|src|from|ego|listener|follower|nominator|respondent|sender|origin|start|chooser"
 _SPEAKER = (
@@ -83,7 +83,7 @@ def find_column(wanted: str | int, names: list[str], argument: str) -> int:
                 return index
     if str(wanted).isdecimal() and 1 <= int(wanted) <= len(names):
         return int(wanted) - 1
-    there = f"are {some(names, 12)}" if any(names) else f"are numbered 1 to {len(names)}"
+    there = f"are {some_of(names, 12)}" if any(names) else f"are numbered 1 to {len(names)}"
     raise InputError(
         f"{argument} is {wanted!r}, but the columns {there}.{suggest(wanted, filter(None, names))}"
     )

@@ -3,11 +3,12 @@
 import numpy as np
 import pyarrow.compute as pc
 
+from ....common.arrays import Flags, Integers
 from ....common.errors import InputError
+from ....common.words import counted, quote, some_of
 from ..assembling import Reading, Ties, declared_direction
-from ..cells import SPACE, Grid, Indices, Mask, is_filled, mask, matches
+from ..cells import SPACE, Grid, is_filled, mask, matches
 from ..options import option
-from ..report import count, quote, some
 from ..values import is_binary, is_number, is_value
 from . import column_names as known
 from .end_columns import find_ends, refuse_more_agents
@@ -108,7 +109,7 @@ def _check_widths(header: Header, konect: bool) -> list[str]:
     return [""] * int(full.max())
 
 
-def _read_direction(body: Grid, index: int, name: str, alone: Mask) -> Mask | None:
+def _read_direction(body: Grid, index: int, name: str, alone: Flags) -> Flags | None:
     """Which rows are undirected, if the column says so as Gephi's Type does."""
     cells = body.column(index)
     one_way, both = "directed", "undirected|mutual"
@@ -156,12 +157,12 @@ def _read_nominations(header: Header, chosen: list[int], reading: Reading) -> Ti
     report.direction = "not declared, so directed: each row listens to those that it names"
     used = {source, *np.unique(columns[wanted]).tolist()}
     if ignored := [name for k, name in enumerate(names) if name and k not in used]:
-        report.notes.append(f"Ignored {count(len(ignored), 'column')}: {some(ignored)}.")
+        report.notes.append(f"Ignored {counted(len(ignored), 'column')}: {some_of(ignored)}.")
     return Ties(nodes, ends[0][rows[named]], ends[1], body.lines[rows[named]])
 
 
 def _check_lone_rows(
-    body: Grid, alone: Mask, source: int, ends: tuple[Indices, Indices], reading: Reading
+    body: Grid, alone: Flags, source: int, ends: tuple[Integers, Integers], reading: Reading
 ) -> None:
     """A row with one name is an agent who names nobody, unless it is cut short or a remark."""
     if not alone.any():
@@ -185,5 +186,5 @@ def _check_lone_rows(
     remark = matches(names, r"^(grand )?totals?$|^sum$|: |(\S+ ){5}")
     lone.refuse(remark, "looks like a remark or a total, not an agent. Delete it.")
     reading.report.notes.append(
-        f"{count(len(lone), 'row')} named an agent but no tie: {some(names[:6].to_pylist())}."
+        f"{counted(len(lone), 'row')} named an agent but no tie: {some_of(names, show=quote)}."
     )

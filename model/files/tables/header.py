@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ....common.errors import InputError
+from ....common.words import quote
 from ..assembling import Reading
 from ..cells import SPACE, Grid, Lines, is_filled, mask, texts
 from ..options import ReadOptions, option
-from ..report import quote
 from ..values import is_missing, is_number, is_value
 from .column_names import end_columns, nomination_columns, plain, weight_columns
 from .splitting import SAMPLE, Table

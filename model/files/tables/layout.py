@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ....common.errors import InputError
+from ....common.words import counted, quote, some_of
 from ..assembling import Reading, Ties, declared_direction
 from ..cells import Grid
 from ..options import option
-from ..report import Report, count, quote, some
+from ..report import Report
 from .column_names import plain
 from .edge_list import read_list
 from .header import infer_header, known_header
@@ -41,8 +42,8 @@ def read_ties(table: Table, reading: Reading) -> Ties:
             refuse_broken_matrix(grid)
         if options.layout == "matrix":
             raise InputError(
-                f"its {count(len(grid), 'row')} and {count(int(grid.used.max()), 'column')} make "
-                "no square matrix of numbers, with or without labels."
+                f"its {counted(len(grid), 'row')} and {counted(int(grid.used.max()), 'column')} "
+                "make no square matrix of numbers, with or without labels."
             )
         header = header or infer_header(grid, reading)
         ties, first_row = read_list(header, reading, bool(konect)), header.first_row
@@ -75,13 +76,13 @@ def read_workbook(sheets: dict[str, str], reading: Reading) -> Ties:
         raise InputError(re.sub(r"\bline (?=\d)", "row ", max(failures)[1]) + others)
     if len(found) > 1:
         raise InputError(
-            f"sheets {some(found)} could each hold a network. Choose one, as in "
+            f"sheets {some_of(found)} could each hold a network. Choose one, as in "
             f"{option('sheet', next(iter(found)))}."
         )
     [(name, (ties, report))] = found.items()
     vars(reading.report).update(vars(report))
     if len(sheets) > 1:
-        rest = some(other for other in sheets if other != name)
+        rest = some_of([other for other in sheets if other != name])
         reading.report.notes.insert(0, f"Read sheet {quote(name)} and ignored {rest}.")
     return ties
 
@@ -94,9 +95,9 @@ def _first_match(pattern: str, comments: list[str]) -> re.Match[str] | None:
 def _mention_skipped(grid: Grid, n_titles: int, n_comments: int, report: Report) -> None:
     if n_titles:
         first = quote(grid.text(0))
-        report.notes.append(f"Skipped {count(n_titles, 'line')} above the table, from {first}.")
+        report.notes.append(f"Skipped {counted(n_titles, 'line')} above the table, from {first}.")
     if n_comments:
-        report.notes.append(f"Skipped {count(n_comments, 'comment line')}.")
+        report.notes.append(f"Skipped {counted(n_comments, 'comment line')}.")
 
 
 def _obey_konect(kind: str, comments: list[str], ties: Ties, reading: Reading) -> None:

@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ....common.errors import InputError
+from ....common.words import counted, quote, some_of
 from ..assembling import Reading, Ties
 from ..cells import SPACE, Grid, Texts, is_filled, mask, matches, texts
 from ..labels import as_labels, tidy
 from ..options import option
-from ..report import count, quote, some
 from ..values import is_absent, is_binary, is_missing, is_number, is_value, read_numbers
 from .column_names import bookkeeping_columns, is_total, plain
 from .splitting import SAMPLE
@@ -198,7 +198,7 @@ def refuse_broken_matrix(grid: Grid) -> None:
         return
     body.refuse(body.widths != np.median(body.widths), "is not as long as the matrix's other rows.")
     raise InputError(
-        f"it looks like a matrix, but its {count(len(grid), 'row')} and {width:,} columns make "
+        f"it looks like a matrix, but its {counted(len(grid), 'row')} and {width:,} columns make "
         "no square, and no labels match rows to columns. A network needs the same agents on both "
         f"sides. If it is a list of ties, say {option('layout', 'edges')}."
     )
@@ -218,21 +218,21 @@ def _refuse_stray_column(grid: Grid) -> None:
             raise InputError(
                 f"line {grid.lines[top]} heads a matrix, but not all the cells below it are "
                 f"numbers in columns of agents. Delete any other column{': ' * bool(strays)}"
-                f"{some(strays)}."
+                f"{some_of(strays)}."
             )
 
 
 def read_matrix(matrix: Matrix, reading: Reading) -> Ties:
     body, report = matrix.body, reading.report
     width = len(matrix.columns) if matrix.columns else len(body)
-    wrong_length = f"does not hold {count(width, 'value')}, one for each column of the matrix."
+    wrong_length = f"does not hold {counted(width, 'value')}, one for each column of the matrix."
     body.refuse((body.used > width) | ((body.widths < width) & (body.widths > 0)), wrong_length)
     if body.separator == SPACE:
         body.refuse(body.widths == 0, wrong_length)
     nodes, row_nodes, column_nodes = _match_labels(matrix, reading)
     listeners, speakers, weights = matrix_entries(body, reading)
     if matrix.remarks:
-        report.notes.append(f"Ignored the text under {some(matrix.remarks)}.")
+        report.notes.append(f"Ignored the text under {some_of(matrix.remarks)}.")
     report.format = "adjacency matrix" + (" with labels" if matrix.rows or matrix.columns else "")
     report.direction = "each row listens to the columns that it marks"
     return Ties(nodes, row_nodes[listeners], column_nodes[speakers], body.lines[listeners], weights)
@@ -266,7 +266,7 @@ def _match_labels(
         matrix.body.refuse(np.array([not name for name in rows]), "has no label.")
     for side, names in (("row", rows), ("column", columns)):
         if repeated := [name for name, uses in Counter(names).items() if uses > 1]:
-            raise InputError(f"more than one {side} of the matrix is called {some(repeated)}.")
+            raise InputError(f"more than one {side} of the matrix is called {some_of(repeated)}.")
         if is_total(names[-1]):
             raise InputError(f"the last {side}, {names[-1]!r}, is no agent. Delete it.")
     in_rows, in_columns = set(rows), set(columns)
@@ -280,15 +280,15 @@ def _match_labels(
     if only_rows and only_columns:
         if len(rows) != len(columns) or not _same_by_position(rows, columns):
             raise InputError(
-                f"the matrix has rows without a column ({some(only_rows)}) and columns without a "
-                f"row ({some(only_columns)}). Give each agent the same label on both sides."
+                f"the matrix has rows without a column ({some_of(only_rows)}) and columns without "
+                f"a row ({some_of(only_columns)}). Give each agent the same label on both sides."
             )
         reading.report.notes.append("Matched columns to rows by position; their labels differ.")
         columns, only_columns = rows, []
     elif only_rows or only_columns:
         lacking = "row, and so listen to nobody" if only_columns else "column"
         reading.report.cautions.append(
-            f"Some agents have no {lacking}: {some(only_rows or only_columns)}."
+            f"Some agents have no {lacking}: {some_of(only_rows or only_columns)}."
         )
     names = rows + only_columns
     position = {name: index for index, name in enumerate(names)}

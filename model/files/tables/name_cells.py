@@ -6,11 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ....common.arrays import Flags, Integers
+from ....common.words import counted, quote, some_of
 from ..assembling import Reading
-from ..cells import Grid, Indices, Mask, Texts, is_filled, mask, matches, texts
+from ..cells import Grid, Texts, is_filled, mask, matches, texts
 from ..labels import number_names, settle_lookalikes
 from ..options import option
-from ..report import count, quote, some
 from ..values import is_number
 from .header import Header
 from .splitting import SAMPLE
@@ -32,7 +33,7 @@ def check_listeners(
 
 def split_answers(
     respondents: Texts, answers: Texts, header: Header, reading: Reading
-) -> tuple[Indices, Texts]:
+) -> tuple[Integers, Texts]:
     """Forms put all the boxes that someone ticked in one cell: `Ann, Bob` or `Ann;Bob`."""
     whole = np.arange(len(answers))
     if not header.names or not matches(answers[: 10 * SAMPLE], "[,;]").any():
@@ -44,13 +45,13 @@ def split_answers(
         return whole, answers
     marked = pc.if_else(listed, pc.replace_substring(answers, mark, "\0"), answers)
     split = pc.split_pattern(marked, "\0")
-    reading.report.notes.append(f"Split {count(int(listed.sum()), 'cell')} into several names.")
+    reading.report.notes.append(f"Split {counted(int(listed.sum()), 'cell')} into several names.")
     return pc.list_parent_indices(split).to_numpy(), pc.utf8_trim_whitespace(split.flatten())
 
 
 def number_ends(
-    listeners: Texts, speakers: Texts, rows: Indices, reading: Reading, gaps_are_nobody: bool
-) -> tuple[tuple[Hashable, ...], tuple[Indices, Indices], Mask]:
+    listeners: Texts, speakers: Texts, rows: Integers, reading: Reading, gaps_are_nobody: bool
+) -> tuple[tuple[Hashable, ...], tuple[Integers, Integers], Flags]:
     """The nodes; the node of each row's listener and of each named speaker; who is named.
 
     `rows` gives the row of each speaker. Nodes come in the order in which the file names them.
@@ -74,8 +75,8 @@ def number_ends(
 
 
 def _means_nobody(
-    listeners: Texts, speakers: Texts, rows: Indices, reading: Reading, always: bool
-) -> Mask:
+    listeners: Texts, speakers: Texts, rows: Integers, reading: Reading, always: bool
+) -> Flags:
     """NA is a person if she has a row of her own, and nobody among numbers or nominations."""
     report, missing = reading.report, reading.options.missing
     if missing is not None:
@@ -97,7 +98,7 @@ def _means_nobody(
     if not gaps:
         return np.zeros(len(speakers), dtype=bool)
     nobody = mask(pc.is_in(speakers, texts(gaps)))
-    report.notes.append(f"Read {some(gaps)} as nobody in {count(int(nobody.sum()), 'cell')}.")
+    report.notes.append(f"Read {some_of(gaps)} as nobody in {counted(int(nobody.sum()), 'cell')}.")
     return nobody
 
 
@@ -105,5 +106,5 @@ def _mention_odd_name(nodes: tuple[Hashable, ...], reading: Reading) -> None:
     names = texts([str(node) for node in nodes])
     words = names.filter(~is_number(names))
     if 0 < len(words) <= min(2, len(nodes) // 4):
-        odd = some(words.to_pylist())
+        odd = some_of(words.to_pylist())
         reading.report.cautions.append(f"Every agent is a number but {odd}, perhaps by a slip.")

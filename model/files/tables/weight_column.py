@@ -2,21 +2,13 @@
 
 import numpy as np
 
+from ....common.arrays import Floats
 from ....common.errors import InputError
+from ....common.words import quote, some_of
 from ..assembling import Reading, Ties
 from ..cells import Grid, matches
 from ..options import option
-from ..report import quote, some
-from ..values import (
-    DATE,
-    Floats,
-    could_be_times,
-    is_absent,
-    is_binary,
-    is_missing,
-    is_value,
-    read_numbers,
-)
+from ..values import DATE, could_be_times, is_absent, is_binary, is_missing, is_value, read_numbers
 from . import column_names as known
 from .splitting import SAMPLE
 
@@ -79,8 +71,7 @@ def find_weights(
         )
         ignored.remove(unexplained[0])
     if ignored:
-        listed = ", ".join(column_name(names, k) for k in ignored[:8])
-        report.notes.append(f"Ignored {listed}{' and more' if len(ignored) > 8 else ''}.")
+        report.notes.append(f"Ignored {some_of(ignored, 8, lambda k: column_name(names, k))}.")
     return weights
 
 
@@ -125,7 +116,7 @@ def _by_name(
         return marks[0]
     doubtful = usual or marks
     if doubtful and not (reading.options.unweighted and not complete):
-        listed = some(names[k] for k in doubtful)
+        listed = some_of([names[k] for k in doubtful])
         raise InputError(
             f"{listed} could say how strong each tie is, or whether it exists. Choose with "
             f"{option('weight', names[doubtful[0]])}"

@@ -44,7 +44,7 @@ def test_the_sheet_with_the_network_is_found(read, sheets):
 
 def test_two_networks_need_a_choice(read):
     book = workbook(Spring=TIES, Autumn=[["from", "to"], [1, 2]])
-    with pytest.raises(InputError, match=r"'Spring', 'Autumn' could each.*--sheet Spring"):
+    with pytest.raises(InputError, match=r"'Spring' and 'Autumn' could each.*--sheet Spring"):
         read(book, "book.xlsx")
     assert read(book, "book.xlsx", sheet="autumn").edges == {(1, 2): 1}
     with pytest.raises(InputError, match="Did you mean 'Autumn'"):

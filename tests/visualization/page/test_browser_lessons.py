@@ -97,7 +97,7 @@ def test_7_the_line_splits_in_the_middle(lesson):
     tab = lesson(7)
     tab.go_to(12)
     assert tab.hues() == "bbb-ooo"
-    assert "wrong: agents 4, 5" in tab.text(".bs-diagnosis")
+    assert "wrong: agents 4 and 5" in tab.text(".bs-diagnosis")
 
 
 def test_7_a_new_tie_bows_round_the_line_and_is_cut_on_its_own(lesson):

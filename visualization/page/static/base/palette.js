@@ -1,20 +1,5 @@
 // The theme's colours, and the colour of a belief.
 
-// Okabe and Ito's colours, then four of Paul Tol's: both sets were made for colour-blind readers.
-const STATES = [
-  "#0072b2",
-  "#d55e00",
-  "#009e73",
-  "#cc79a7",
-  "#e69f00",
-  "#56b4e9",
-  "#f0e442",
-  "#332288",
-  "#882255",
-  "#999933",
-  "#44aa99",
-  "#661100",
-];
 const SHADES = 32;
 const TOKENS = "ink muted card grid tie neutral right wrong gold second".split(" ");
 
@@ -40,12 +25,12 @@ export const runColour = ({ palette, scene }, side) =>
   side === scene.outlook.side ? palette.right : palette.second;
 
 export class Palette {
-  constructor(root) {
+  constructor(root, stateColours) {
     const style = getComputedStyle(root);
     for (const token of TOKENS) this[token] = style.getPropertyValue(`--${token}`).trim();
     this.unit = parseFloat(style.fontSize) / 16;
     this.family = style.fontFamily;
-    this.states = [this.right, this.wrong, ...STATES.slice(2)];
+    this.states = [this.right, this.wrong, ...stateColours.slice(2)];
     this.shades = this.states.flatMap((colour) => ramp(this.neutral, colour));
   }
 

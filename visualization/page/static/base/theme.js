@@ -9,7 +9,7 @@ export function themeButton(lab, root, signal) {
   const apply = () => {
     root.dataset.theme = localStorage.getItem(KEY) ?? (system.matches ? "dark" : "light");
     if (!root.isConnected) return;
-    lab.palette = new Palette(root);
+    lab.palette = new Palette(root, lab.catalogue.colours);
     lab.emit("theme");
     lab.set({});
   };
