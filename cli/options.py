@@ -84,7 +84,7 @@ def add_society_arguments(parser: argparse.ArgumentParser) -> None:
 def society_arguments(args: argparse.Namespace) -> tuple[dict[str, Any], object]:
     """The model's arguments, and, if a network file was read, the report to print."""
     from ..common.errors import InputError
-    from ..model.arguments import names_a_file
+    from ..model.society.building import names_a_file
 
     source = args.file or args.network or "karate"
     reading = reading_options(args)

@@ -17,7 +17,7 @@ from ..common.arrays import Floats, Integers
 from ..common.errors import InputError, number, whole_number
 from ..common.limits import MAX_ROUND, MAX_THREADS
 from . import freeing as garbage
-from .arguments import build_society
+from .society.building import build_society
 from .checkpoint import npz_file as checkpoint
 from .engine.engine import Engine
 from .engine.leap import leap

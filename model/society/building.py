@@ -10,18 +10,18 @@ import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 
-from ..agents.likelihoods import Likelihoods, expert_table
-from ..common.arrays import Floats, Integers
-from ..common.errors import BATCH_RUN_HINT, InputError, number, whole_number
-from ..common.limits import MAX_AGENT_STATES, MAX_AGENTS, MAX_STATES
-from ..common.probabilities import as_floats, check_distributions
-from ..common.words import suggest
-from .society.generators import GENERATORS, NETWORKS
-from .society.labels import NodeIndex, split_states, state_index
-from .society.network import Network
-from .society.seeds import Stream, generator
-from .society.society import Society
-from .society.trust import weigh
+from ...agents.likelihoods import Likelihoods, expert_table
+from ...common.arrays import Floats, Integers
+from ...common.errors import BATCH_RUN_HINT, InputError, number, whole_number
+from ...common.limits import MAX_AGENT_STATES, MAX_AGENTS, MAX_STATES
+from ...common.probabilities import as_floats, check_distributions
+from ...common.words import suggest
+from .generators import GENERATORS, NETWORKS
+from .labels import NodeIndex, split_states, state_index
+from .network import Network
+from .seeds import Stream, generator
+from .society import Society
+from .trust import weigh
 
 DEFAULT_STATES = 3
 AGENTS_PER_EXPERT = 5
@@ -83,7 +83,7 @@ def _network(network: Any, n_agents: object, seed: int) -> Network:
         size = whole_number(n_agents, "n_agents", 1, MAX_AGENTS)
         return GENERATORS[network](size, generator(seed, Stream.NETWORK))
     if isinstance(network, os.PathLike) or (isinstance(network, str) and names_a_file(network)):
-        from .files import load_network
+        from ..files import load_network
 
         return load_network(network).network
     if isinstance(network, np.ndarray) and network.ndim == 2:
