@@ -60,10 +60,3 @@ class Rule:
         if self.sends == "a sample":
             return math.log2(n_states)
         return BITS_PER_NUMBER * (n_states - 1.0) if self.sends == "a belief" else 0.0
-
-    @property
-    def can_leap(self) -> bool:
-        """Leaping needs beliefs that rest on running totals, as only the paper's rule's do."""
-        from .rules.belief_samples import RULE
-
-        return self == RULE

@@ -1,14 +1,16 @@
 """The two ways a researcher would write the paper's rule, as speed baselines."""
 
+import runpy
 import time
 from collections.abc import Callable
+from pathlib import Path
 
-import mesa
 import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 
 SELF_CONFIDENCE = 0.2
+PlainModel = runpy.run_path(str(Path(__file__).parents[1] / "examples/plain_mesa.py"))["PlainModel"]
 
 
 def workload(n_agents: int, n_states: int, seed: int = 0) -> tuple[nx.Graph, np.ndarray]:
@@ -22,46 +24,9 @@ def workload(n_agents: int, n_states: int, seed: int = 0) -> tuple[nx.Graph, np.
     return graph, likelihoods
 
 
-class PlainAgent(mesa.Agent):
-    def __init__(self, model: mesa.Model, likelihood: np.ndarray) -> None:
-        super().__init__(model)
-        self.likelihood = likelihood
-        self.log_private = np.zeros(len(likelihood))
-        self.counts: dict[PlainAgent, np.ndarray] = {}
-
-    def declare(self) -> None:
-        (signal,) = self.random.choices(range(self.likelihood.shape[1]), self.likelihood[0])
-        self.log_private += np.log(self.likelihood[:, signal])
-        score = SELF_CONFIDENCE * self.log_private
-        for counts in self.counts.values():
-            score = score + (1 - SELF_CONFIDENCE) / len(self.counts) * np.log(counts)
-        weight = np.exp(score - score.max())
-        self.belief = weight / weight.sum()
-        (self.action,) = self.random.choices(range(len(weight)), self.belief)
-
-    def listen(self) -> None:
-        for neighbour, counts in self.counts.items():
-            counts[neighbour.action] += 1
-
-
-class PlainMesa(mesa.Model):
-    """One Python object per agent, as Mesa's examples are written."""
-
-    def __init__(self, graph: nx.Graph, likelihoods: np.ndarray, rng: int = 0) -> None:
-        super().__init__(rng=rng)
-        agents = {
-            node: PlainAgent(self, table) for node, table in zip(graph, likelihoods, strict=True)
-        }
-        for node, agent in agents.items():
-            agent.counts = {agents[other]: np.ones(likelihoods.shape[1]) for other in graph[node]}
-
-    def step(self) -> None:
-        self.agents.do("declare")
-        self.agents.do("listen")
-
-    def advance(self, rounds: int) -> None:
-        for _ in range(rounds):
-            self.step()
+def plain_mesa(graph: nx.Graph, likelihoods: np.ndarray) -> Callable[[int], object]:
+    """One Python object for each agent. The result plays so many rounds."""
+    return PlainModel(graph, likelihoods, SELF_CONFIDENCE, rng=0).run_for
 
 
 class VectorisedNumpy:

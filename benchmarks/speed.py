@@ -1,7 +1,7 @@
 """Each interface and each rule, side by side with NumPy and with plain Mesa."""
 
 import mesa
-from baselines import SELF_CONFIDENCE, PlainMesa, VectorisedNumpy, ns_per_agent_round, workload
+from baselines import SELF_CONFIDENCE, VectorisedNumpy, ns_per_agent_round, plain_mesa, workload
 from measuring import peak_megabytes, table
 from numpy_rules import NumpyRule
 
@@ -54,12 +54,8 @@ def numpy_baseline(*work):
     return VectorisedNumpy(*work).advance
 
 
-def mesa_baseline(*work):
-    return PlainMesa(*work).advance
-
-
 NUMPY = "NumPy", numpy_baseline, 300_000
-MESA = "plain Mesa", mesa_baseline, 30_000
+MESA = "plain Mesa", plain_mesa, 30_000
 INTERFACES = [
     ("`advance`", direct(threads=1), 10_000, 30, 3, NUMPY, 40),
     ("`advance`", direct(threads=1), 1_000, 1_000, 3, NUMPY, 8),

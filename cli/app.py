@@ -7,7 +7,7 @@ Solara's front end; later ones need no network.
 import argparse
 from pathlib import Path
 
-from .options import add_society_arguments, describes_society, society_arguments
+from .options import add_society_arguments, described_society, describes_society
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
         limits = server.limits_for(listener.getsockname()[0])
         source = None
         if describes_society(args):
-            arguments, report = society_arguments(args)
+            arguments, report, _ = described_society(args, rule_may_change=True)
             if report:
                 print(report)
             source = Source(Path(args.file or args.network or "karate").name, arguments)

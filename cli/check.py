@@ -4,7 +4,7 @@ import argparse
 import warnings
 from typing import TYPE_CHECKING
 
-from .options import add_society_arguments, names_a_scenario, society_arguments
+from .options import add_society_arguments, described_society, names_a_scenario
 from .printing import say
 from .reading import flag
 
@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> None:
     from ..model import AssumptionWarning, SocialLearningModel
     from ..theory import explain
 
-    arguments, report = society_arguments(args)
+    arguments, report, _ = described_society(args)
     if report is not None:
         print(report, end="\n\n", flush=True)
     # The explanation says the same at more length.
@@ -64,11 +64,6 @@ def _describe(model: "SocialLearningModel", placed: bool) -> list[str]:
         lines[-1] += (
             f" They were placed at random (--seed {model.seed}), and who learns how fast depends "
             "on where they are. A scenario file can name them."
-        )
-    if 0 < (loops := (society.network.adjacency.diagonal() > 0).sum()) < society.n_agents:
-        lines.append(
-            f"Ignored {counted(loops, 'self-loop')}, since self-loops set self-confidence only if "
-            "everyone has one."
         )
     return lines
 

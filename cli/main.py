@@ -6,6 +6,7 @@ import importlib
 import logging
 import os
 import re
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
@@ -47,11 +48,19 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         print(f"belief-samples {version('belief-samples')}")
         return 0
+    _treat_as_ctrl_c("SIGTERM", "SIGHUP")
     try:
         return _run(args)
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
         return INTERRUPTED
+
+
+def _treat_as_ctrl_c(*names: str) -> None:
+    """A batch system or a closed terminal ends a job so. What is finished is then saved."""
+    for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
+        if signal.getsignal(number) == signal.SIG_DFL:  # as it is not under nohup
+            signal.signal(number, signal.default_int_handler)
 
 
 def _refuse(parser: argparse.ArgumentParser, word: str) -> NoReturn:
@@ -76,6 +85,10 @@ def _run(args: argparse.Namespace) -> int:
         return 1
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        remedy = "Use fewer agents, states or recorded rows, or a machine with more."
+        print(f"error: This ran out of memory. {remedy}", file=sys.stderr)
         return 2
     except OSError as error:
         reason = f"{error.filename}: {error.strerror}" if error.filename else error

@@ -2,9 +2,10 @@
 
 import argparse
 import re
+from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .reading import add_reading_arguments, flag, reading_options
 
@@ -59,7 +60,7 @@ def add_society_arguments(parser: argparse.ArgumentParser) -> None:
         help="size of a generated network (default: 30)",
     )
     add("--rule", help=f"one of: {RULES} (default: belief-samples)")
-    add("--self-confidence", type=float, metavar="A", help="a_ii, in (0, 1] (default: 0.1)")
+    add("--self-confidence", type=float, metavar="A", help="a_ii, from 0 to 1 (default: 0.1)")
     add(
         "--states",
         "--n-states",
@@ -81,31 +82,43 @@ def add_society_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading_arguments(parser)
 
 
-def society_arguments(args: argparse.Namespace) -> tuple[dict[str, Any], object]:
-    """The model's arguments, and, if a network file was read, the report to print."""
+class Described(NamedTuple):
+    arguments: dict[str, Any]  # for the model
+    report: object  # to print, if a network file was read
+    files: Sequence[Path]  # that were read
+
+
+def described_society(args: argparse.Namespace, rule_may_change: bool = False) -> Described:
+    from ..agents.rules import can_leap, find_rule
     from ..common.errors import InputError
-    from ..model.society.building import names_a_file
+    from ..model.arguments import names_a_file, unused_arguments
 
     source = args.file or args.network or "karate"
-    reading = reading_options(args)
-    arguments: dict[str, Any] = {"network": source}
-    report = None
+    reading, overrides = reading_options(args), _overrides(args)
+    described = Described({"network": source} | overrides, None, ())
     if names_a_scenario(args):
         from ..model.scenario import open_scenario
 
-        scenario = open_scenario(source, warn=False)
-        arguments, report = scenario.arguments, scenario.report
+        scenario = open_scenario(source, overrides=overrides, warn=False)
+        described = Described(scenario.arguments, scenario.report, scenario.files)
     elif names_a_file(source):
         from ..model.files import load_network
 
-        loaded = load_network(source, warn=False, **reading)
-        arguments, report, reading = {"network": loaded.network}, loaded.report, {}
+        loaded, reading = load_network(source, warn=False, **reading), {}
+        described = Described(
+            {"network": loaded.network} | overrides, loaded.report, [Path(source)]
+        )
     if reading:
         raise InputError(
             f"{flag(next(iter(reading)))} applies to a network file, and {source} is not one. "
             "A scenario gives such options in its own network table."
         )
-    return arguments | _overrides(args), report
+    for name, why in unused_arguments(described.arguments).items():
+        if name in overrides and not (name == "delta" and rule_may_change):
+            raise InputError(f"{flag(name.removeprefix('n_'))} would have no effect: {why}")
+    if args.rule and not can_leap(find_rule(args.rule)):
+        described.arguments.pop("leap_factor", None)  # it went with the scenario's own rule
+    return described
 
 
 def names_a_scenario(args: argparse.Namespace) -> bool:
@@ -119,7 +132,9 @@ def _overrides(args: argparse.Namespace) -> dict[str, Any]:
     if args.states is not None:
         given |= {"n_states": None, "states": None}
         given |= (
-            {"n_states": int(args.states)} if args.states.isdecimal() else {"states": args.states}
+            {"n_states": int(Decimal(args.states))}
+            if args.states.isdecimal()
+            else {"states": args.states}
         )
     if args.stubborn:
         if not all("=" in pair for pair in args.stubborn):

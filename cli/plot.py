@@ -45,9 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--column",
         metavar="NAME",
-        default="mean_belief",
         help="what the learning, bits and heat-map figures show: mean_belief (default), "
-        "min_belief, share_correct or mean_error",
+        "min_belief, share_correct, mean_error, mean_log_odds or min_log_odds",
     )
     add("--until", metavar="ROUND", type=count, help="end the figures at this round")
     add("--inputs", metavar="DIR", type=Path, help="the sweep file's folder, if it has moved")

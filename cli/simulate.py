@@ -6,14 +6,16 @@ examples:
 """
 
 import argparse
-import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import INTERRUPTED
-from .options import add_society_arguments, count, describes_society, society_arguments
+from .options import add_society_arguments, count, described_society, describes_society
+from .outputs import add_overwrite_argument, check_nothing_is_lost, check_writable, is_same_file
 
 DEFAULT_ROUNDS = 10_000
+OUR_CSV = "round,mean_belief,"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--csv", type=Path, metavar="FILE", help="write a row for each of 10 rounds a decade")
     add("--per-agent", action="store_true", help="with --csv: a row for each agent at each")
     add("--save", type=Path, metavar="FILE", help="write a checkpoint at the end, or on Ctrl-C")
+    add_overwrite_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -44,14 +47,17 @@ def run(args: argparse.Namespace) -> int:
 
     _check(args)
     if args.resume:
+        _check_outputs(args, [])
         model = SocialLearningModel.load(args.resume)
     else:
-        arguments, report = society_arguments(args)
+        arguments, report, files = described_society(args)
+        _check_outputs(args, files)
         model = SocialLearningModel(**arguments)
         if report:
             print(report, end="\n\n")
-    simulation = Simulation(model, args.rounds, args.leap, args.per_agent)
-    if not (args.leap or args.exact):
+    leap = args.leap or (model.leap_factor is not None and not args.exact)
+    simulation = Simulation(model, args.rounds, leap, args.per_agent)
+    if not (leap or args.exact):
         simulation.refuse_if_slow()
     finished = simulation.run()
     if args.csv:
@@ -65,20 +71,24 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace) -> None:
-    """Before the run, so that none is played only to be lost."""
     from ..common.errors import InputError
 
     if args.per_agent and not args.csv:
         raise InputError("--per-agent needs --csv FILE.")
     if args.resume and describes_society(args):
         raise InputError("--resume takes the society from the checkpoint. Leave its options out.")
-    if args.resume and args.csv and args.csv.exists():
-        raise InputError(f"{args.csv} would lose its earlier rounds. Give --csv a new file.")
-    taken = [Path(name).resolve() for name in (args.file, args.network) if name]
-    for flag, path in (("--save", args.save), ("--csv", args.csv)):
-        if path is not None:
-            if path.is_dir() or not os.access(path.resolve().parent, os.W_OK):
-                raise InputError(f"{flag}: cannot write {path}. Name a file in a writable folder.")
-            if path.resolve() in taken:
-                raise InputError(f"{flag} would overwrite {path}, which this run uses.")
-        taken += [name.resolve() for name in (path, args.resume) if name]
+    if args.overwrite and not (args.csv or args.save):
+        raise InputError("--overwrite needs --csv FILE or --save FILE.")
+
+
+def _check_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> None:
+    """Before the run, so that none is played only to be lost."""
+    if args.save:
+        check_writable("--save", args.save, inputs)
+        if not (args.overwrite or (args.resume and is_same_file(args.save, args.resume))):
+            check_nothing_is_lost("--save", args.save)
+    if args.csv:
+        check_writable("--csv", args.csv, [*inputs, *filter(None, (args.save, args.resume))])
+        if not args.overwrite:
+            # A resumed run has only its later rounds to write.
+            check_nothing_is_lost("--csv", args.csv, None if args.resume else OUR_CSV)

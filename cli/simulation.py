@@ -1,8 +1,6 @@
 """One run from the command line: its progress, its rows and its summary."""
 
-import copy
 import math
-import time
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +13,6 @@ from ..common.errors import InputError
 from ..common.spreadsheet import csv_text
 from ..model import SocialLearningModel, log_spaced_rounds
 
-HOUR = 3600
 MOST_LINES = 8
 
 
@@ -32,24 +29,13 @@ class Simulation:
         self.batch = model.engine.rounds_per_call
 
     def refuse_if_slow(self) -> None:
+        remedy = (
+            "Add --leap to approximate them in moments"
+            if self.model.can_leap
+            else "Ask for fewer (only the belief-samples rule can --leap)"
+        )
         rounds = self.stops[-1] - self.model.round
-        if rounds < 1_000 * self.batch:
-            return
-        trial = copy.deepcopy(self.model.engine)
-        trial.advance(1)
-        start = time.perf_counter()
-        trial.advance(self.batch)
-        hours = (time.perf_counter() - start) * rounds / self.batch / HOUR
-        if hours > 1:
-            remedy = (
-                "Add --leap to approximate them in moments"
-                if self.model.can_leap
-                else "Ask for fewer (only the belief-samples rule can --leap)"
-            )
-            raise InputError(
-                f"{rounds:,} exact rounds would take about {hours:,.1f} hours. "
-                f"{remedy}, or add --exact to play them all."
-            )
+        self.model.engine.refuse_if_slow(rounds, f"{remedy}, or add --exact to play them all.")
 
     def run(self) -> bool:
         """Whether the run reached its end. After Ctrl-C the rows so far are kept."""

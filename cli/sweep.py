@@ -1,7 +1,6 @@
 """Run every combination in a sweep file. The same command resumes an interrupted sweep."""
 
 import argparse
-import signal
 import sys
 import warnings
 from pathlib import Path
@@ -29,8 +28,6 @@ def run(args: argparse.Namespace) -> int:
     from ..experiments import FailedRunsWarning, run_sweep
 
     warnings.simplefilter("ignore", FailedRunsWarning)
-    # A batch system ends a job with SIGTERM. As with Ctrl-C, finished runs are saved first.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         report = run_sweep(
             args.file,

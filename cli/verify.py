@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from .options import count
+from .outputs import add_overwrite_argument, begins, check_nothing_is_lost
 from .plot import FORMATS
 from .printing import say
 
@@ -17,13 +18,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="DIR", type=Path, default="verification", help="(default: %(default)s)")
     add("--seed", metavar="N", type=count, default=1, help="(default: %(default)s)")
     add("--format", choices=FORMATS, default="png", help="of the figures (default: %(default)s)")
+    add_overwrite_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from ..experiments.claims import findings_table, markdown_report, verify
+    from ..experiments.claims.tables import TITLE
     from ..visualization.figures.claims import claim_figure
     from ..visualization.figures.style import save_figure
 
+    # A folder whose report is ours holds our table and figures too.
+    is_ours = args.overwrite or begins(args.out / "claims.md", TITLE)
+    for name in () if is_ours else ("claims.md", "claims.csv"):
+        check_nothing_is_lost("--out", args.out / name)
     checks = verify(seed=args.seed)
     args.out.mkdir(parents=True, exist_ok=True)
     claims = []
@@ -37,13 +44,17 @@ def run(args: argparse.Namespace) -> int:
             if finding.note:
                 say(finding.note, indent=6, hang=0)
         print()
-        save_figure(claim_figure(claim), args.out / f"{claim.file_stem}.{args.format}")
 
+    figures = [args.out / f"{claim.file_stem}.{args.format}" for claim in claims]
+    for path in () if is_ours else figures:
+        check_nothing_is_lost("--out", path)
+    report = markdown_report(claims, args.seed, args.format)
+    (args.out / "claims.md").write_text(report, encoding="utf-8")
+    for claim, path in zip(claims, figures, strict=True):
+        save_figure(claim_figure(claim), path)
     table = findings_table(claims)
     # With a byte-order mark, Excel shows the ± sign.
     table.to_csv(args.out / "claims.csv", index=False, encoding="utf-8-sig")
-    report = markdown_report(claims, args.seed, args.format)
-    (args.out / "claims.md").write_text(report, encoding="utf-8")
     tally = ", ".join(f"{verdict}: {n}" for verdict, n in Counter(table.verdict).items())
     say(f"{len(table)} findings ({tally}). Intervals are 95%.", indent=0)
     say(f"The table and the figures are in {args.out}.", indent=0)

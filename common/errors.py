@@ -1,17 +1,25 @@
 """The error that all bad input raises, and the checks that several arguments share."""
 
 import math
+from contextlib import suppress
 from numbers import Real
+
+from .words import shown_value
 
 
 class InputError(ValueError):
     """An argument or a file is wrong. The message names it and the remedy."""
 
 
+class ReadOnlyError(InputError, AttributeError):
+    """An assignment would have had no effect on the run."""
+
+
 def number(value: object, argument: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
-        raise InputError(f"{argument} must be a finite number, not {value!r}.")
-    return float(value)
+    with suppress(OverflowError):
+        if not isinstance(value, bool) and isinstance(value, Real) and math.isfinite(value):
+            return float(value)
+    raise InputError(f"{argument} must be a finite number, not {shown_value(value)}.")
 
 
 def whole_number(value: object, argument: str, least: int, most: int) -> int:
@@ -21,7 +29,8 @@ def whole_number(value: object, argument: str, least: int, most: int) -> int:
             raise InputError(f"{argument} must be a whole number, not {value!r}.")
         value = int(value)  # type: ignore[call-overload]
     if not least <= value <= most:
-        raise InputError(f"{argument} must be from {least:,} to {most:,}, not {value:,}.")
+        shown = f"{value:,}" if abs(value) < 10**40 else shown_value(value)
+        raise InputError(f"{argument} must be from {least:,} to {most:,}, not {shown}.")
     return int(value)
 
 

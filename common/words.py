@@ -25,11 +25,13 @@ def quote(text: object) -> str:
     return repr(shortened(str(text)))
 
 
-def _label(item: object) -> str:
-    return quote(item) if isinstance(item, str) else repr(item)
+def shown_value(value: object) -> str:
+    if isinstance(value, int) and abs(value) > 10**LONGEST_QUOTATION:
+        return "a number of very many digits"  # Python refuses to print the longest
+    return quote(value) if isinstance(value, str) else shortened(repr(value))
 
 
-def some_of(items: Collection[Any], most: int = 6, show: Callable[[Any], str] = _label) -> str:
+def some_of(items: Collection[Any], most: int = 6, show: Callable[[Any], str] = shown_value) -> str:
     """The first few as a phrase, such as "'a', 'b' and 3 more"."""
     shown = [show(item) for item in islice(items, most)]
     if len(items) > most:

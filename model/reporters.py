@@ -1,13 +1,12 @@
 """The columns that a model reports, and Mesa's DataCollector for them."""
 
 from functools import partial
-from itertools import repeat
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import mesa
 
-if TYPE_CHECKING:
-    from .social_learning import SocialLearningModel
+from ..agents import LearningAgent
+from .mesa_internals import append_row
 
 
 class Summary(NamedTuple):
@@ -19,51 +18,81 @@ class Summary(NamedTuple):
     bits_sent: float
     leaped: bool
     seed: int
+    mean_log_odds: float
+    min_log_odds: float
 
 
 AGENT_COLUMNS = ("node", "belief", "private_belief", "signal", "action")
 
 
+def summarise(model: Any) -> Summary:
+    engine = model.engine
+    mean, least, correct, error, mean_log_odds, min_log_odds = engine.measures()
+    bits = engine.round * engine.rule.bits(engine.minds.n_states)
+    return Summary(
+        *(model.round, mean, least, correct, error, bits, engine.leaped, model.seed),
+        *(mean_log_odds, min_log_odds),
+    )
+
+
+def _agent_rows(model: Any) -> list[tuple[Any, ...]]:
+    """AGENT_COLUMNS for each node, worked out together."""
+    memo = model.engine.memo
+    if "agent rows" not in memo:
+        truth, spread = model.true_state, model.society.likelihoods.spread.tolist()
+        signals = zip(model.signals.tolist(), spread, strict=True)
+        columns = (
+            model.nodes,
+            model.beliefs[:, truth].tolist(),
+            model.private_beliefs[:, truth].tolist(),
+            [signal if gaussian else int(signal) for signal, gaussian in signals],
+            model.actions.tolist(),
+        )
+        memo["agent rows"] = list(zip(*columns, strict=True))
+    rows: list[tuple[Any, ...]] = memo["agent rows"]
+    return rows
+
+
+def _model_value(column: int, model: Any) -> object:
+    return summarise(model)[column]
+
+
+def _agent_value(column: int, agent: Any) -> object:
+    is_ours = isinstance(agent, LearningAgent)
+    return _agent_rows(agent.model)[agent.index][column] if is_ours else None
+
+
+STOCK_REPORTERS: dict[str, dict[str, Any]] = {
+    "model_reporters": {name: partial(_model_value, k) for k, name in enumerate(Summary._fields)},
+    "agent_reporters": {name: partial(_agent_value, k) for k, name in enumerate(AGENT_COLUMNS)},
+}
+
+
+def is_stock(reporter: object) -> bool:
+    return isinstance(reporter, partial) and reporter.func in (_model_value, _agent_value)
+
+
 class Collector(mesa.DataCollector):
-    """Works our columns out together, once a row. Users may add reporters as to any other."""
+    """Mesa's collector with our columns. Users may add reporters to it as to any other."""
 
     def __init__(self, collect_agents: bool) -> None:
         super().__init__(  # type: ignore[no-untyped-call]
-            model_reporters={name: partial(self._model_value, name) for name in Summary._fields},
-            agent_reporters=(
-                {name: partial(self._agent_value, name) for name in AGENT_COLUMNS}
-                if collect_agents
-                else None
-            ),
+            STOCK_REPORTERS["model_reporters"],
+            STOCK_REPORTERS["agent_reporters"] if collect_agents else None,
         )
-        self._summary: dict[str, Any] = {}
-        self._agent_columns: dict[str, list[Any]] = {}
+        self._stock: object = dict(self.model_reporters), dict(self.agent_reporters), {}
 
-    def collect(self, model: "SocialLearningModel") -> None:
-        self._summary = model.summary()
+    def collect(self, model: Any) -> None:
+        """Mesa calls a reporter for every cell, which costs more than a small society's round."""
+        if (self.model_reporters, self.agent_reporters, self.agenttype_reporters) != self._stock:
+            super().collect(model)  # type: ignore[no-untyped-call]
+            return
+        agent_rows = None
         if self.agent_reporters:
-            truth, spread = model.true_state, model.society.likelihoods.spread.tolist()
-            self._agent_columns = {
-                "node": list(model.nodes),
-                "belief": model.beliefs[:, truth].tolist(),
-                "private_belief": model.private_beliefs[:, truth].tolist(),
-                "signal": [
-                    signal if gaussian else int(signal)
-                    for signal, gaussian in zip(model.signals.tolist(), spread, strict=True)
-                ],
-                "action": model.actions.tolist(),
-            }
-        super().collect(model)  # type: ignore[no-untyped-call]
-
-    def _record_agents(self, model: "SocialLearningModel") -> Any:
-        """Mesa's rows, without its call for every cell, unless the user has added a column."""
-        if tuple(self.agent_reporters) != AGENT_COLUMNS:
-            return super()._record_agents(model)  # type: ignore[no-untyped-call]
-        identities = [agent.unique_id for agent in model.agents]
-        return zip(repeat(model.time), identities, *self._agent_columns.values())
-
-    def _model_value(self, name: str, model: object) -> object:
-        return self._summary[name]
-
-    def _agent_value(self, name: str, agent: Any) -> object:
-        return self._agent_columns[name][agent.index]
+            time, rows, blank = model.time, _agent_rows(model), (None,) * len(AGENT_COLUMNS)
+            agent_rows = [
+                (time, agent.unique_id)
+                + (rows[agent.index] if isinstance(agent, LearningAgent) else blank)
+                for agent in model.agents
+            ]
+        append_row(self, model.time, summarise(model), agent_rows)

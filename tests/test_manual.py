@@ -14,7 +14,7 @@ import pytest
 from belief_samples.cli.main import build_parser, main
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):
@@ -79,6 +79,21 @@ def test_own_rule_example_shows_that_forgetting_stalls(scratch):
 def test_own_agent_example_gives_three_different_runs(scratch):
     lines = run_script("examples/own_agent.py").splitlines()[1:]
     assert len({line.split(":")[1].strip() for line in lines}) == 3
+
+
+def test_plain_example_is_short_and_its_expert_learns(scratch):
+    assert len(Path("examples/plain_mesa.py").read_text("utf-8").splitlines()) < 60
+    assert "truth: 1.000" in run_script("examples/plain_mesa.py")
+
+
+def test_solara_viz_example_builds_a_page_that_draws_the_club(scratch):
+    script = (
+        "import runpy, solara; example = runpy.run_path('examples/solara_viz.py');"
+        "solara.render(example['Page'](), handle_error=False); model = example['model'].value;"
+        "print(len(example['renderer_for'](model).draw_agents().collections[-1].get_offsets()))"
+    )
+    Path("show.py").write_text(script)
+    assert run_script("show.py").split()[-1] == "34"
 
 
 def test_tutorial_runs_and_draws(scratch):

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..agents.rules import is_built_in
 from ..common.arrays import Flags, Floats
 from ..common.limits import MAX_ROUND
 from ..common.words import counted, some_of
@@ -18,7 +19,7 @@ from .identifiability import wrong_states
 from .new_expert import NewExpert, best_new_expert
 from .phrases import from_log, round_from_log10
 from .power_laws import Exponents, exponents
-from .rates import adaptive_log_ratios, expert_rates
+from .rates import NEVER_SURE, adaptive_log_ratios, expert_rates
 from .reach import Parts
 from .waiting import TARGET, log10_rounds_to_learn
 from .walks import positive_exp
@@ -49,6 +50,8 @@ class Explanation:
         self._society, self._diagnosis = model.society, diagnose(model.society)
         self._rule, self._delta = model.rule.name, model.delta
         self._no_forecast = why_no_forecast(model)
+        is_stock = is_built_in(model.rule) and not model.has_custom_agents
+        self._stock_rule = self._rule if is_stock else ""
         self._is_papers = self._rule == "belief-samples" and not self._no_forecast
         self._run = model.round, model.counts, model.log_private_beliefs
         self._free = self._society.stubborn < 0
@@ -72,6 +75,8 @@ class Explanation:
         """By agent: whether some wrong state is never ruled out. It includes `ends_wrong`."""
         if self._is_papers and not self._free.all():
             return ~self._exponents.learns
+        if self._stock_rule in NEVER_SURE:
+            return NEVER_SURE[self._stock_rule](self._society)
         if self._rates is not None:
             return np.asarray((self._rates == 0).any(axis=1))
         return self._diagnosis.cannot_learn
@@ -149,6 +154,9 @@ class Explanation:
         if self.theorem_applies:
             return []
         failing, free = self.cannot_learn & self._free, self._free
+        if self._stock_rule in NEVER_SURE:
+            never = f"{counted(failing.sum(), 'agent')} will never be sure of the truth"
+            return [f"Under {self._rule!r}, {never}: {self._names(failing)}."] * bool(failing.any())
         agents = counted(free.sum(), "agent" if free.all() else "other agent")
         known = self._is_papers or self._rates is not None
         verb = "are forecast to learn the truth" if known else "can hear of every wrong state"

@@ -76,6 +76,8 @@ def why_no_forecast(model: SocialLearningModel) -> str | None:
         return f"There is no forecast for the custom rule {name!r}: nothing is known of its rate."
     if name in NO_RATE:
         return f"There is no forecast for the rule {name!r}: {NO_RATE[name]}."
+    if diagnose(model.society).heedless.any():
+        return "There is no forecast for a society in which someone has self-confidence 0."
     if name != "belief-samples" and (model.society.stubborn >= 0).any():
         return (
             f"There is no forecast for stubborn agents under the rule {name!r}, "

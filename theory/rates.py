@@ -7,7 +7,7 @@ against the truth go as exp(-R t).
 import numpy as np
 import scipy.sparse as sp
 
-from ..common.arrays import Floats
+from ..common.arrays import Flags, Floats
 from ..model import Society
 from .reach import Parts
 from .walks import distances, log, log_walk_sum, positive_exp, scale_rows, with_entries
@@ -53,6 +53,27 @@ def adaptive_log_ratios(society: Society, delta: float) -> Floats:
     steps = scale_rows(society.trust, (1 - delta) * scale)
     heard = (delta * scale)[:, None] * (own[:, None] * kl + society.trust @ kl)
     return np.column_stack([positive_exp(log_walk_sum(steps, log(b))) for b in heard.T])
+
+
+def _unsure_under_degroot(society: Society) -> Flags:
+    """Averaging makes her sure only if all her chains of listening end in holders of the truth."""
+    ties = scale_rows(society.trust, society.stubborn < 0)
+    parts = Parts.of(ties)
+    return _leads_to(ties, parts.closed[parts.part] & (society.stubborn != society.true_state))
+
+
+def _unsure_under_adaptive(society: Society) -> Flags:
+    """Evidence fades, so only someone who holds to the truth can make her sure."""
+    ties = scale_rows(society.trust, society.stubborn < 0)
+    return ~_leads_to(ties, society.stubborn == society.true_state)
+
+
+def _leads_to(ties: sp.csr_array, ends: Flags) -> Flags:
+    return np.isfinite(distances(ties, np.where(ends, 0, np.inf)))
+
+
+# For the rules whose beliefs stop short of certainty: by agent, whether hers does.
+NEVER_SURE = {"degroot": _unsure_under_degroot, "adaptive": _unsure_under_adaptive}
 
 
 def _moves(society: Society) -> sp.csr_array:

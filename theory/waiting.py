@@ -1,4 +1,4 @@
-"""An estimate of the round by which every agent who learns believes the truth at 99%.
+"""An estimate of the round from which every agent who learns believes the truth at 99%.
 
 The exponents alone leave out constants worth several powers of ten. So we follow the paper's rule
 with each random draw replaced by its mean, in steps that grow with the round, up to the last
@@ -55,18 +55,20 @@ def log10_rounds_to_learn(
 
     totals, start, time = counts.astype(float), float(now), max(now, 1.0)
     scores, belief, shortfall = look(totals, now)
-    if shortfall <= 0:
-        return math.log10(time)
-    while start < MAX_ROUND and log_exponents.min() > math.log(NEGLIGIBLE_START):
+    reached = time
+    can_be_followed = shortfall <= 0 or log_exponents.min() > math.log(NEGLIGIBLE_START)
+    # To the very end, because a belief that is over the target may yet fall below it.
+    while start < MAX_ROUND and can_be_followed:
         length = max(1.0, STEP_SHARE * start)
         earlier, short_earlier = time, shortfall
         time = max(1.0, start + length / 2)
         scores, belief, shortfall = look(totals + belief * (length / 2), time)
-        if shortfall <= 0:
-            share = short_earlier / (short_earlier - shortfall)
-            return math.log10(earlier + share * (time - earlier))
+        if shortfall <= 0 < short_earlier:
+            reached = earlier + short_earlier / (short_earlier - shortfall) * (time - earlier)
         totals += belief * length
         start += length
+    if shortfall <= 0:
+        return math.log10(reached)
     return _carry_on((scores - scores[:, [truth]])[watched], log_exponents, rates[watched], time)
 
 

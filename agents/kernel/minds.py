@@ -20,6 +20,7 @@ class Minds(NamedTuple):
 
     n_states: int
     round: int
+    attempt: int  # how many draws she has already made in this stage; 0 unless she is asked again
     delta: float
 
     self_confidence: Floats
@@ -39,7 +40,7 @@ class Minds(NamedTuple):
     spread: Floats  # positive just where her signal is Gaussian
 
     signal: Floats
-    log_likelihood: Floats  # of `signal`, up to a constant
+    log_likelihood: Floats  # of all her signals of this round, up to a constant
     log_private: Floats  # relative to its maximum
 
     score: Floats  # the log-belief being formed, up to a constant

@@ -29,15 +29,20 @@ def compiled[F: Callable[..., Any]](function: F) -> F:
 
 
 @compiled
+def scramble(z: np.uint64) -> np.uint64:
+    """SplitMix64's mixing of bits, which leaves 0 as it is."""
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return z ^ (z >> np.uint64(31))
+
+
+@compiled
 def uniform(seed: np.uint64, position: np.uint64) -> float:
     """Output `position` of SplitMix64 (Steele, Lea and Flood 2014), scaled to [0, 1).
 
     Any output can be had directly, so a draw does not depend on which others came first.
     """
-    z = seed + position * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    z ^= z >> np.uint64(31)
+    z = scramble(seed + position * np.uint64(0x9E3779B97F4A7C15))
     return float(np.int64(z >> np.uint64(11))) * 2.0**-53
 
 

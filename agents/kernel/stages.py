@@ -1,4 +1,4 @@
-"""The stages of a round that every rule shares, for one agent i or for a span of agents."""
+"""The arithmetic that every rule shares. `model/engine/round.py` puts it in order."""
 
 import math
 
@@ -6,15 +6,10 @@ import numpy as np
 
 from ...common.arrays import Floats
 from .minds import Minds
-from .numerics import LOG_ZERO, compiled, exp, log, uniform
+from .numerics import LOG_ZERO, compiled, exp, log, scramble, uniform
 
-# The stages in the order of play, as bits. Everyone finishes one before anyone needs the next.
-OBSERVE, UPDATE, SETTLE, DECLARE, COUNT = 1, 2, 4, 8, 16
-WHOLE_ROUND = OBSERVE | UPDATE | SETTLE | DECLARE | COUNT
-# The second half of OBSERVE alone, for a signal that was handed to her.
-ABSORB = 32
-# Another round is sure to follow, so what only a user would read may be left undone.
-INTERIM = 64
+# Work with several passes takes the agents in batches that stay in the processor's cache.
+CACHED_AGENTS = 256
 
 SIGNALS, SIGNAL_ANGLES, SAMPLES, USERS = STREAMS = range(4)
 
@@ -22,6 +17,7 @@ SIGNALS, SIGNAL_ANGLES, SAMPLES, USERS = STREAMS = range(4)
 @compiled
 def _draw(minds: Minds, seed: np.uint64, i: int) -> float:
     """Agent i's uniform draw of this round, from the stream with that seed."""
+    seed ^= scramble(np.uint64(minds.attempt))
     return uniform(seed, np.uint64(minds.round * len(minds.action) + i))
 
 
@@ -56,13 +52,17 @@ def add_evidence(minds: Minds, i: int, signal: float, times: int) -> None:
         noise = (signal - minds.signal_cdf[first]) / minds.spread[i]
         for state in range(minds.n_states):
             gap = minds.evidence[first, state] / minds.spread[i]
-            minds.log_likelihood[i, state] = gap * (noise - gap / 2)
+            _add(minds, i, state, times * (gap * (noise - gap / 2)))
     else:
         row = np.uint64(first + int(signal))
         for state in range(minds.n_states):
-            minds.log_likelihood[i, state] = minds.evidence[row, state]
-    for state in range(minds.n_states):
-        minds.log_private[i, state] += times * minds.log_likelihood[i, state]
+            _add(minds, i, state, times * minds.evidence[row, state])
+
+
+@compiled
+def _add(minds: Minds, i: int, state: int, log_likelihood: float) -> None:
+    minds.log_likelihood[i, state] += log_likelihood
+    minds.log_private[i, state] += log_likelihood
 
 
 @compiled
@@ -74,13 +74,15 @@ def learn_privately(minds: Minds, i: int, signal: float) -> None:
 
 @compiled
 def observe(minds: Minds, start: int, stop: int, report: bool) -> None:
-    """A signal that tells nothing changes nothing, so it is drawn only to `report` it."""
+    """One signal each. One that tells nothing changes nothing, and is drawn only to `report` it."""
     if report:
         for i in span(start, stop):
             if not minds.informed[i]:
                 minds.signal[i] = draw_signal(minds, i)
     for place in span(minds.informed_before[start], minds.informed_before[stop]):
         i = minds.informed_agents[place]
+        for state in range(minds.n_states):
+            minds.log_likelihood[i, state] = 0.0
         learn_privately(minds, i, draw_signal(minds, i))
 
 
@@ -116,6 +118,16 @@ def scores_to_logs(minds: Minds, start: int, stop: int) -> None:
         score = scores[entry]
         # An entry that is negative or not a number stays as it is.
         scores[entry] = log(score) if score > 0 else LOG_ZERO if score == 0 else score
+
+
+@compiled
+def adopt_beliefs(minds: Minds, start: int, stop: int, report: bool) -> None:
+    """A sample needs only the odds, so the beliefs themselves are worked out only to `report`."""
+    for first in range(start, stop, CACHED_AGENTS):
+        last = min(first + CACHED_AGENTS, stop)
+        settle(minds, first, last)
+        if report:
+            normalise(minds, first, last)
 
 
 @compiled
@@ -168,6 +180,12 @@ def sample(minds: Minds, i: int) -> int:
 @compiled
 def count(minds: Minds, start: int, stop: int) -> None:
     """Equation 1: add each declaration to the counts."""
+    for first in range(start, stop, CACHED_AGENTS):
+        _count(minds, first, min(first + CACHED_AGENTS, stop))
+
+
+@compiled
+def _count(minds: Minds, start: int, stop: int) -> None:
     for i in span(start, stop):
         declared = np.uint16(minds.action[i])
         times = minds.counts[i, declared] + 1

@@ -31,7 +31,7 @@ def frozen[F: Callable[..., Any]](
         return compiled(function)
     if plain in callers:
         raise InputError(f"{plain.__name__} calls itself, which a rule cannot. Use a loop.")
-    names = list(_names(plain.__code__))
+    names = list(names_in(plain.__code__))
     used = {name: plain.__globals__[name] for name in names if name in plain.__globals__}
     if _draws_unseeded(names, used):
         raise InputError(
@@ -56,11 +56,11 @@ def frozen[F: Callable[..., Any]](
     return _copies[key]  # type: ignore[return-value]
 
 
-def _names(code: types.CodeType) -> Iterator[str]:
+def names_in(code: types.CodeType) -> Iterator[str]:
     yield from code.co_names
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
-            yield from _names(constant)
+            yield from names_in(constant)
 
 
 def _draws_unseeded(names: list[str], used: dict[str, Any]) -> bool:

@@ -34,6 +34,11 @@ def is_built_in(rule: Rule) -> bool:
     return rule in _BUILT_IN
 
 
+def can_leap(rule: Rule) -> bool:
+    """Leaping needs beliefs that rest on running totals, as only the paper's rule's do."""
+    return rule == belief_samples.RULE
+
+
 def find_rule(rule: object) -> Rule:
     if isinstance(rule, Rule):
         return rule

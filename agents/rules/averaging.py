@@ -8,7 +8,7 @@ import math
 
 from ..kernel.minds import Minds
 from ..kernel.neighbours import ties, weighted_average
-from ..kernel.numerics import compiled, exp, log
+from ..kernel.numerics import LOG_ZERO, compiled, exp, log
 from ..kernel.stages import centre, total_odds
 
 # Under this, terms of a sum of probabilities may have been lost.
@@ -60,10 +60,11 @@ def average_with_neighbours(minds: Minds, i: int) -> None:
 
 @compiled
 def _average_in_logs(minds: Minds, i: int, state: int) -> float:
-    top = minds.score[i, state]
+    own = minds.score[i, state] if minds.self_confidence[i] > 0 else LOG_ZERO
+    top = own
     for tie in ties(minds, i):
         top = max(top, minds.log_belief[minds.neighbour[tie], state])
-    total = minds.self_confidence[i] * exp(minds.score[i, state] - top)
+    total = minds.self_confidence[i] * exp(own - top)
     for tie in ties(minds, i):
         total += minds.trust[tie] * exp(minds.log_belief[minds.neighbour[tie], state] - top)
     return float(top + math.log(total))

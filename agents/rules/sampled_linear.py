@@ -9,6 +9,7 @@ import math
 
 from ..kernel.minds import Minds
 from ..kernel.neighbours import ties
+from ..kernel.numerics import LOG_ZERO
 from ..rule import Rule
 from .averaging import average_with_neighbours, bayes_on_own_belief, score_as_probability
 
@@ -24,7 +25,8 @@ def update(minds: Minds, i: int) -> None:
         minds.odds[i, minds.action[minds.neighbour[tie]]] += minds.trust[tie]
     for state in range(minds.n_states):
         if not score_as_probability(minds, i, state):
-            minds.score[i, state] += math.log(minds.self_confidence[i])
+            confidence = minds.self_confidence[i]
+            minds.score[i, state] += math.log(confidence) if confidence > 0 else LOG_ZERO
 
 
 RULE = Rule("sampled-linear", update, in_probabilities=True)

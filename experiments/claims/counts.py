@@ -37,7 +37,7 @@ def lemma_4(runs: Runs) -> Claim:
         "will do. Lemma 6 needs it for every alpha, so we test small ones."
     )
     checks = [check(runs.short_ring, 0.1, Verdict.FAILS, as_printed)]
-    if runs.rule.can_leap:
+    if runs.can_leap:
         late = "The smaller alpha is, the later the bound starts to hold."
         checks.append(check(runs.slow_ring, 0.001, Verdict.OUT_OF_REACH, late))
     statement = "Everyone declares the truth more than (t + 1)^(1 - alpha) times."
@@ -79,7 +79,7 @@ def lemma_6(runs: Runs) -> Claim:
     finding, panel = _counts_by_distance(ring, np.array(betas))
     findings = [finding]
 
-    if runs.rule.can_leap:
+    if runs.can_leap:
         fast = runs.fast_ring
         growth = fast.slopes(np.log(fast.counts[:, WRONG]), 3)
         society = fast.model.society
@@ -119,7 +119,7 @@ def lemma_7(runs: Runs) -> Claim:
     ring = runs.short_ring
     finding, panel = _counts_by_distance(ring, count_bounds(ring.model.society, WRONG) + SLACK)
     findings = [finding]
-    if runs.rule.can_leap:
+    if runs.can_leap:
         slow = runs.slow_ring
         proved = forecast(slow.model).guaranteed_exponent.to_numpy()
         over = slow.log_beliefs[:, WRONG, -1] > -proved[:, None] * np.log(slow.rounds[-1] + 1)

@@ -28,7 +28,7 @@ def theorem_1(runs: Runs) -> Claim:
         )
     ]
     histories = [ring]
-    if runs.rule.can_leap:
+    if runs.can_leap:
         histories += [runs.fast_ring, runs.slow_ring]
         wait = round_from_log10(explain(runs.slow_ring.model).log10_rounds or 0)
         slow = f"The theorem gives no speed. We forecast 99% here at about round {wait}."
@@ -90,7 +90,7 @@ def forecast_slopes(runs: Runs) -> Claim:
     ring = runs.short_ring
     findings = [_fit(ring, [1], 1)]
     panels = [_odds_panel(ring)]
-    if runs.rule.can_leap:
+    if runs.can_leap:
         line = runs.play(
             "Line of 7, a_ii = 0.2, a liar at the far end",
             50,

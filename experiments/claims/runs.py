@@ -9,7 +9,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from ...agents import Rule
-from ...agents.rules import find_rule
+from ...agents.rules import can_leap, find_rule
 from ...common.arrays import Floats
 from ...model import AssumptionWarning, SocialLearningModel, log_spaced_rounds
 from ...model.society.seeds import choose_seed
@@ -46,6 +46,7 @@ class History:
 class Runs:
     def __init__(self, rule: str | Rule, seed: int) -> None:
         self.rule, self.seed = find_rule(rule), choose_seed(seed)
+        self.can_leap = can_leap(self.rule)
 
     @cached_property
     def lied_to(self) -> History:
@@ -88,6 +89,7 @@ class Runs:
                     for run in range(runs)
                     for node, value in society[by_node].items()
                 }
+            society.pop("n_agents", None)
             society["network"] = sp.kron(sp.eye_array(runs), one.society.network.adjacency, "csr")
             model = SocialLearningModel(**society)
         leaps = last_round == LAST_LEAP

@@ -6,6 +6,8 @@ import pandas as pd
 
 from .findings import Claim
 
+TITLE = "# The paper's claims, checked by simulation"
+
 
 def findings_table(claims: Iterable[Claim]) -> pd.DataFrame:
     return pd.DataFrame(
@@ -20,7 +22,7 @@ def findings_table(claims: Iterable[Claim]) -> pd.DataFrame:
 def markdown_report(claims: Iterable[Claim], seed: int, figure_format: str) -> str:
     """A section for each claim, which shows the figure of its name from the same folder."""
     lines = [
-        "# The paper's claims, checked by simulation",
+        TITLE,
         "",
         'The paper is "Belief Samples Are All You Need For Social Learning" (arXiv 2403.17174). '
         f"The seed is {seed}, and intervals are 95%.",

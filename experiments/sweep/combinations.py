@@ -48,6 +48,15 @@ class Grid:
     def combination(self, number: int) -> dict[str, Any]:
         return {name: axis.values[at] for name, axis, at in self._positions(number)}
 
+    def along(self, name: str) -> range:
+        """A combination for each value of this argument, with the first value of every other."""
+        stride = self.size
+        for other, axis in self.axes.items():
+            stride //= len(axis.values)
+            if other == name:
+                return range(0, stride * len(axis.values), stride)
+        return range(1)
+
     def describe(self, number: int) -> str:
         return ", ".join(f"{k} = {as_text(v)}" for k, v in self.combination(number).items())
 

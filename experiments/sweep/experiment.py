@@ -11,9 +11,11 @@ from pydantic import BaseModel
 
 from ...common.errors import InputError
 from ...model import log_spaced_rounds
+from ...model.arguments import without_unused
 from ...model.scenario import read_toml, scenario_arguments, scenario_files, validate
 from ...model.scenario.schema import ScenarioTable
 from ...model.society.seeds import CHOSEN_SEED_BITS
+from . import format_1
 from .combinations import Grid
 from .sweep_file import IGNORED_KEYS, MAX_COMBINATIONS, MAX_RUNS, Settings, SweepFile, plain_data
 from .worker import Schedule
@@ -54,7 +56,9 @@ class Design(BaseModel):
 class Experiment:
     """A design, with the folder that its paths start from."""
 
-    def __init__(self, design: Design, folder: Path) -> None:
+    def __init__(self, design: Design, folder: Path, is_format_1: bool = False) -> None:
+        self._is_format_1 = is_format_1
+        self.insists_on_exact = False
         self.design, self.folder, self.run = design, folder, design.run
         self.grid = Grid(design.sweep)
         rounds = log_spaced_rounds(self.run.rounds, self.run.per_decade)
@@ -69,6 +73,7 @@ class Experiment:
         try:
             experiment = cls(Design.parse(table), path.absolute().parent if path else Path.cwd())
             experiment._check_size()
+            experiment.insists_on_exact = "leap" in table["run"] and not experiment.run.leap
         except InputError as error:
             raise InputError(f"{path.name if path else 'experiment'}: {error}") from None
         return experiment
@@ -95,7 +100,14 @@ class Experiment:
         return self.design.model | {key: self.design.meaning(key, value) for key, value in swept}
 
     def _arguments(self, number: int) -> dict[str, Any]:
-        return scenario_arguments(self.table(number), self.folder, cache=self._files_read)
+        arguments = without_unused(self.given_arguments(number))
+        return format_1.migrated_arguments(arguments) if self._is_format_1 else arguments
+
+    def given_arguments(self, number: int) -> dict[str, Any]:
+        """With any that this combination has no use for."""
+        table = self.table(number)
+        table = format_1.migrated_table(table) if self._is_format_1 else table
+        return scenario_arguments(table, self.folder, cache=self._files_read)
 
     def input_files(self) -> set[Path]:
         design = self.design

@@ -17,9 +17,13 @@ from .experiment import Design, Experiment
 from .store import saving
 from .worker import VERSION
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "experiment.json"
 LIBRARIES = ("mesa", "networkx", "numba", "numpy", "scipy")
+# Those whose minor releases may draw other networks, experts or leaps from the same seed.
+DRAWING_LIBRARIES = ("networkx", "numba", "numpy")
+# The releases that play the same runs as this one.
+SAME_RUNS = {"0.1.0", VERSION}
 
 
 class Manifest(BaseModel):
@@ -39,7 +43,7 @@ class Manifest(BaseModel):
         return cls(
             format=FORMAT,
             package_version=VERSION,
-            libraries={name: version(name) for name in LIBRARIES},
+            libraries=installed_libraries(),
             design=experiment.design,
             recorded_rounds=list(experiment.schedule.rounds),
             earlier_values={},
@@ -77,18 +81,36 @@ class Manifest(BaseModel):
 
     def continue_from(self, earlier: Self, folder: Path) -> None:
         """Take over what the folder already records, or refuse if that is another experiment."""
+        if changes := earlier.software_changes():
+            raise InputError(
+                f"{folder} was played with {'; '.join(changes)}, so new runs might not match its "
+                "own. Install what it was played with, or choose another folder."
+            )
         if differences := self._differences(earlier):
             raise InputError(
                 f"{folder} holds a different experiment: {'; '.join(differences)}. Only the swept "
                 "values and the replicates may change. Choose another folder for this one."
             )
-        self.inputs = earlier.inputs | self.inputs
+        self.format, self.libraries = earlier.format, earlier.libraries
+        self.package_version, self.inputs = earlier.package_version, earlier.inputs | self.inputs
         for key, names in earlier.design.named.items():
             self.design.named[key] = names | self.design.named.get(key, {})
         for key, values in earlier.all_values().items():
             kept = set(map(as_text, self.design.sweep[key]))
             if dropped := [value for value in values if as_text(value) not in kept]:
                 self.earlier_values[key] = dropped
+
+    def software_changes(self) -> list[str]:
+        """How this installation differs from the folder's, in ways that can change a run."""
+        here = installed_libraries()
+        changes = [
+            f"{name} {self.libraries[name]}, and this is {here[name]}"
+            for name in DRAWING_LIBRARIES
+            if self.libraries[name].split(".")[:2] != here[name].split(".")[:2]
+        ]
+        if self.package_version not in SAME_RUNS:
+            changes.append(f"belief-samples {self.package_version}, and this is {VERSION}")
+        return changes
 
     def _differences(self, earlier: Self) -> list[str]:
         there, here = earlier._identity(), self._identity()
@@ -99,25 +121,51 @@ class Manifest(BaseModel):
         ]
         before, now = earlier._contents(), self._contents()
         return differences + [
-            f"{key} has changed" for key in now if before.get(key, now[key]) != now[key]
+            f"{shortened(key, 120)} has changed"
+            for key in now
+            if before.get(key, now[key]) != now[key]
         ]
 
     def _contents(self) -> dict[str, str]:
         """What stands behind each file name, and each name in [sweep]."""
-        return {f"the file {name}": digest for name, digest in self.inputs.items()} | {
-            f"{key} {value!r}": as_text(self.design.meaning(key, value))
-            for key, values in self.all_values().items()
+        return (
+            {f"the file {name}": digest for name, digest in self.inputs.items()}
+            | {
+                f"{key} {value!r}": as_text(self.design.meaning(key, value))
+                for key, values in self.all_values().items()
+                for value in values
+                if isinstance(value, str)
+            }
+            | self._state_orders()
+        )
+
+    def _state_orders(self) -> dict[str, str]:
+        """Without `states`, the order of named likelihoods is the order of the states."""
+        design = self.design
+        if "states" in design.model or "states" in design.sweep:
+            return {}
+        values = self.all_values().get("likelihoods", [design.model.get("likelihoods")])
+        return {
+            f"the order of the states in likelihoods {as_text(value)}": _first_names(tables)
             for value in values
-            if isinstance(value, str)
+            if isinstance(tables := design.meaning("likelihoods", value), dict)
         }
 
     def _identity(self) -> dict[str, str]:
         settings = self.design.run.model_dump(exclude={"replicates"})
         return {
-            "the version of belief-samples": self.package_version,
             **{name: as_text(value) for name, value in (self.design.model | settings).items()},
             **dict.fromkeys(self.design.sweep, "swept"),
         }
+
+
+def installed_libraries() -> dict[str, str]:
+    return {name: version(name) for name in LIBRARIES}
+
+
+def _first_names(likelihoods: dict[str, Any]) -> str:
+    by_state = (it.get("means", it) for it in likelihoods.values() if isinstance(it, dict))
+    return as_text(next((list(rows) for rows in by_state if isinstance(rows, dict)), []))
 
 
 def fingerprints(files: Iterable[Path], folder: Path) -> dict[str, str]:

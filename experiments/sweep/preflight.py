@@ -1,6 +1,7 @@
 """Build the first run of every combination, so that a slip shows now and not in an hour."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 
@@ -8,19 +9,23 @@ from ...common.arrays import Flags
 from ...common.errors import InputError
 from ...model import AssumptionWarning
 from ...model.society.diagnosis import diagnose
+from . import format_1
 from .experiment import Experiment
+from .idle_keys import check_keys
+from .manifest import Manifest
 from .progress import progress_bar
 from .worker import build, release
 
 NOTES_SHOWN = 3
-# Even a small society takes hours over more exact rounds than this.
-MANY_ROUNDS = 10**10
 # A run's rows are held in memory, and sent between processes, in one piece.
 MAX_AGENT_ROWS = 20_000_000
 
 
-def check_combinations(plan: Experiment, wanted: Flags, progress: bool) -> None:
+def check_combinations(
+    plan: Experiment, wanted: Flags, progress: bool, continued: Manifest | None = None
+) -> None:
     """Raise for the first combination that cannot run, and warn once of those that cannot learn."""
+    check_keys(plan)
     notes: dict[str, str] = {}
     troubled = 0
     with (
@@ -29,7 +34,10 @@ def check_combinations(plan: Experiment, wanted: Flags, progress: bool) -> None:
     ):
         for number in map(int, np.flatnonzero(wanted)):
             with plan.naming(number):
-                problem = _problem(plan, number)
+                arguments = plan.arguments(number)
+                if continued and continued.format == 1:
+                    format_1.check_same_meaning(arguments)
+                problem = _problem(plan, arguments, may_be_slow=bool(continued))
             troubled += bool(problem)
             if problem and len(notes) < NOTES_SHOWN:
                 notes.setdefault(problem, plan.about(number, problem))
@@ -37,17 +45,11 @@ def check_combinations(plan: Experiment, wanted: Flags, progress: bool) -> None:
     if notes:
         count = [f"The theorem does not cover {troubled:,} combinations."] * (troubled > 1)
         warnings.warn("\n".join([*count, *notes.values()]), AssumptionWarning, stacklevel=3)
-    if plan.run.rounds > MANY_ROUNDS and not plan.run.leap and wanted.any():
-        warnings.warn(
-            f"Each run plays {plan.run.rounds:,} rounds one by one, which takes hours at the "
-            "least. With leap = true under [run] it takes a moment, and is approximate.",
-            stacklevel=3,
-        )
 
 
-def _problem(plan: Experiment, number: int) -> str:
+def _problem(plan: Experiment, arguments: dict[str, Any], may_be_slow: bool) -> str:
     """Why the theorem does not cover this combination, if it does not."""
-    model = build(plan.arguments(number), plan.seed(0))
+    model = build(arguments, plan.seed(0))
     if plan.run.leap and not model.can_leap:
         raise InputError(
             f"the rule {model.rule.name!r} cannot leap. Sweep it apart, without leap = true."
@@ -60,6 +62,13 @@ def _problem(plan: Experiment, number: int) -> str:
         )
     # Compiles the rule here, once, and not in every worker.
     model.record([1])
+    if not (plan.run.leap or plan.insists_on_exact or may_be_slow):
+        leaping = "Set leap = true under [run] to approximate them in moments"
+        model.engine.refuse_if_slow(
+            plan.run.rounds,
+            f"{leaping if model.can_leap else 'Ask for fewer'}, or set leap = false to play them "
+            "all, in every run.",
+        )
     problems = diagnose(model.society).problems
     release(model)
     return " ".join(problems)

@@ -1,5 +1,6 @@
 """Play one row of a sweep again, alone."""
 
+import math
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -40,7 +41,9 @@ class Archive:
         manifest = self._manifest
         inputs = Path(self._inputs or self._folder / manifest.input_folder).resolve()
         return Experiment(
-            manifest.design.model_copy(update={"sweep": manifest.all_values()}), inputs
+            manifest.design.model_copy(update={"sweep": manifest.all_values()}),
+            inputs,
+            manifest.format == 1,
         )
 
     def rebuild(self, row: Row) -> SocialLearningModel:
@@ -63,6 +66,11 @@ class Archive:
         # A leap depends on where it pauses, so pause where the sweep did.
         earlier = [round_ for round_ in self._manifest.recorded_rounds if round_ < row["round"]]
         model.record([*earlier, row["round"]], leap=self._experiment.run.leap)
+        if (changes := self._manifest.software_changes()) and not _gives(model, row):
+            raise InputError(
+                f"This row does not replay here. The sweep was played with {'; '.join(changes)}. "
+                "Install what it was played with."
+            )
         return model
 
     def _check_inputs(self, number: int) -> None:
@@ -74,3 +82,12 @@ class Archive:
                     f"The sweep's input {path} {'has changed' if found else 'is missing'}. "
                     "Say which folder holds the original, with inputs (--inputs)."
                 )
+
+
+def _gives(model: SocialLearningModel, row: Row) -> bool:
+    if "mean_error" in row:
+        return math.isclose(model.summary()["mean_error"], row["mean_error"])
+    if "node" not in row or "belief" not in row:
+        return False
+    belief = model.beliefs[model.society.index_of(row["node"]), model.true_state]
+    return math.isclose(belief, row["belief"])

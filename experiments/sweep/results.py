@@ -2,6 +2,7 @@
 
 import warnings
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,13 @@ class IncompleteResultsWarning(UserWarning):
     """The sweep is still running, was interrupted, or had runs that failed."""
 
 
-def load_results(folder: str | Path, *, agents: bool = False, final: bool = False) -> pd.DataFrame:
+def load_results(
+    folder: str | Path, *, agents: bool = False, final: bool = False, all_runs: bool = False
+) -> pd.DataFrame:
     """One row for each run and recorded round: swept arguments, `replicate`, the model's columns.
 
     `agents=True` gives the per-agent rows instead, and `final=True` just the last round's.
+    `all_runs=True` adds the runs whose values or replicates have been taken out of the sweep.
     Rows come in the order of the sweep file's values, then of replicates, then of rounds.
     """
     folder = Path(folder).expanduser()
@@ -30,7 +34,10 @@ def load_results(folder: str | Path, *, agents: bool = False, final: bool = Fals
     if agents and not manifest.design.run.per_agent:
         raise InputError(f"{folder} has no per-agent rows. Sweep with per_agent = true in [run].")
     grid = Grid(manifest.all_values())
-    pieces = _read_columns(folder, manifest, grid, "agents" if agents else "runs", final)
+    kept = _rows(folder, manifest, "agents" if agents else "runs", final, all_runs)
+    pieces = _columns(kept, grid)
+    if not pieces:
+        raise InputError(f"{folder} holds no finished run yet. Run its sweep again to resume it.")
     numbers = np.concatenate(pieces.pop("combination"))
     run = np.concatenate(pieces["replicate"])
     span = run.max() + 1
@@ -49,30 +56,53 @@ def load_results(folder: str | Path, *, agents: bool = False, final: bool = Fals
     columns = {name: swept.pop(name).to_pandas().copy() for name in list(swept)}
     for name in list(pieces):
         columns[name] = pd.concat(pieces.pop(name), ignore_index=True).array.take(order)
+    for name in manifest.earlier_values:
+        if isinstance(columns[name].dtype, pd.CategoricalDtype):
+            columns[name] = columns[name].cat.remove_unused_categories()
     results = pd.DataFrame(columns, copy=False)
     results.attrs["folder"] = str(folder.resolve())
     return results
 
 
-def _read_columns(
-    folder: Path, manifest: Manifest, grid: Grid, kind: str, final: bool
-) -> dict[str, list[Any]]:
-    """Each column's pieces, with the number of the combination in place of the swept arguments."""
-    pieces = defaultdict(list)
+def _rows(
+    folder: Path, manifest: Manifest, kind: str, final: bool, all_runs: bool
+) -> Iterator[pa.Table]:
+    design = manifest.design
+    ever = Grid(manifest.all_values())
     for part in parts(folder, kind):
         rows = read_part(part)
         if final:
-            rows = rows.filter(rows["round"].to_numpy() == manifest.design.run.rounds)
-        numbers = grid.numbers(rows)
-        if numbers.min() < 0:
+            rows = rows.filter(rows["round"].to_numpy() == design.run.rounds)
+        if ever.numbers(rows).min() < 0:
             raise InputError(f"{part} belongs to another experiment. Move it out of the folder.")
-        pieces["combination"].append(numbers)
-        for name in rows.column_names[len(grid.axes) :]:
-            # A copy: the reader's own buffers take twice the room.
-            pieces[name].append(rows[name].to_pandas().copy())
-    if not pieces:
-        raise InputError(f"{folder} holds no finished run yet. Run its sweep again to resume it.")
-    return pieces
+        wanted = rows["replicate"].to_numpy() < design.run.replicates
+        for name in manifest.earlier_values:  # which follow the present ones
+            wanted &= ever.axes[name].positions(rows[name]) < len(design.sweep[name])
+        if all_runs or wanted.all():
+            yield rows
+        elif wanted.any():
+            yield rows.filter(wanted)
+
+
+def _columns(tables: Iterable[pa.Table], grid: Grid) -> dict[str, list[Any]]:
+    """Each column's pieces, with the number of the combination in place of the swept arguments."""
+    found: dict[str, dict[int, Any]] = defaultdict(dict)
+    lengths = []
+    for at, rows in enumerate(tables):
+        lengths.append(rows.num_rows)
+        found["combination"][at] = grid.numbers(rows)
+        for name in rows.column_names:
+            if name not in grid.axes:
+                # A copy: the reader's own buffers take twice the room.
+                found[name][at] = rows[name].to_pandas().copy()
+    # A measure is missing from the parts that an earlier release wrote.
+    return {
+        name: [
+            pieces[at] if at in pieces else pd.Series(np.full(length, np.nan))
+            for at, length in enumerate(lengths)
+        ]
+        for name, pieces in found.items()
+    }
 
 
 def _warn_if_incomplete(folder: Path, manifest: Manifest, swept: pa.Table, runs: int) -> None:

@@ -81,7 +81,7 @@ def run_sweep(
         stack.enter_context(_claimed(folder, manifest))
         missing = _missing_runs(plan, folder)
         if not is_new:
-            check_combinations(plan, np.asarray(missing.any(axis=0)), progress)
+            check_combinations(plan, np.asarray(missing.any(axis=0)), progress, manifest)
         manifest.write(folder)
         (folder / FAILURES).unlink(missing_ok=True)
 

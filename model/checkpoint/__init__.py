@@ -1,1 +1,6 @@
-"""A model on disk."""
+"""A model on disk, from which its run continues bit for bit."""
+
+from .loading import load
+from .saving import save
+
+__all__ = ["load", "save"]

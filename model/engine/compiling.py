@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core import event, types
 from numba.experimental import structref
 from numba.extending import intrinsic
@@ -41,7 +42,9 @@ with_fixed_states: Any = intrinsic(prefer_literal=True)(_with_fixed_states)
 def _source_fingerprint() -> str:
     """Numba's cache notices edits only in the entry point's own file."""
     files = [*Path(agents.__file__).parent.rglob("*.py"), *Path(__file__).parent.glob("*.py")]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).hexdigest()[:12]
+    source = b"".join(path.read_bytes() for path in sorted(files))
+    # Numba copies the installed NumPy's way of drawing, and leaves its version out of the key.
+    return hashlib.sha256(source + np.__version__.encode()).hexdigest()[:12]
 
 
 def entry_point(function: Callable[..., Any], variant: str | None = "") -> Any:

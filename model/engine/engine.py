@@ -1,25 +1,33 @@
 """A run's arrays and clock, and the exact rounds that change them."""
 
+import copy
+import math
+import time
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numba.core.errors import NumbaError
+from numpy.typing import NDArray
 
 from ...agents import Minds, Rule
+from ...agents.kernel.minds import CHANGING
 from ...agents.kernel.numerics import LOG_ZERO
-from ...agents.kernel.stages import STREAMS, WHOLE_ROUND
-from ...common.arrays import Floats, Integers
+from ...agents.kernel.stages import STREAMS
+from ...common.arrays import Integers
 from ...common.errors import InputError
 from ..society.seeds import Stream, sequence
 from ..society.society import Society
 from .compiling import Box, box, fixed_states, logger
-from .loop import compile_loop, summarise
+from .loop import WHOLE_ROUND, add_signal, compile_loop
+from .measures import measure
 from .rule_checks import explain_failure
 from .threads import play_in_threads, threads_that_pay
 
 # Compiled code cannot be interrupted, so a call is kept to about this many multiplications.
 WORK_PER_CALL = 30_000_000
+CALLS_WORTH_TIMING = 1_000
 
 
 class Engine:
@@ -31,8 +39,8 @@ class Engine:
         self.minds = _new_minds(society, delta, seed)
         self.clock = np.zeros(1, np.int64)
         self.leaped = False
-        self.updating = -1  # the agent whose own update_belief is running
-        self.draft: tuple[Floats, list[float]] | None = None  # her belief, once she has read it
+        # What reporters have worked out from the arrays. Any change to those empties it.
+        self.memo: dict[str, Any] = {}
         work = (society.trust.nnz + 4 * society.n_agents) * society.n_states
         self.rounds_per_call = max(1, WORK_PER_CALL // work)
         self.threads = threads or threads_that_pay(work)
@@ -60,13 +68,14 @@ class Engine:
         return self.clock.item()
 
     def set_truth(self, society: Society) -> None:
+        self.memo.clear()
         self.truth = society.true_state
         self.minds.signal_cdf[:] = society.likelihoods.cdf(self.truth)
         self.minds.evidence[:] = society.likelihoods.evidence(self.truth)
 
     def compile(self) -> None:
         """Do now what the first round would otherwise wait for."""
-        self.play(0, 0, 0)
+        self.play(WHOLE_ROUND, 0, 0, rounds=0)
 
     def advance(self, rounds: int) -> None:
         if self.threads > 1 and rounds:
@@ -78,28 +87,74 @@ class Engine:
                 self.play(WHOLE_ROUND, 0, self.n_agents, batch)
                 rounds -= batch
 
+    def refuse_if_slow(self, rounds: int, remedy: str) -> None:
+        """Raise if so many exact rounds would take over an hour, judging by a trial on a copy."""
+        if rounds < CALLS_WORTH_TIMING * self.rounds_per_call:
+            return
+        trial = copy.deepcopy(self)
+        trial.advance(1)
+        start = time.perf_counter()
+        trial.advance(self.rounds_per_call)
+        hours = (time.perf_counter() - start) * rounds / self.rounds_per_call / 3600
+        if hours > 1:
+            raise InputError(
+                f"{rounds:,} exact rounds would take about {hours:,.1f} hours. {remedy}"
+            )
+
     def play(
-        self, stages: int, start: int, stop: int, rounds: int = 1, clock: Integers | None = None
+        self,
+        stage: int,
+        start: int,
+        stop: int,
+        rounds: int = 1,
+        clock: Integers | None = None,
+        attempt: int = 0,
+        report: bool = True,
     ) -> None:
+        """Play a stage, or whole rounds, for the agents from `start` up to `stop`.
+
+        Without `report`, another round is sure to follow, and what only users read is left undone.
+        """
+        self.memo.clear()
         clock = self.clock if clock is None else clock
         try:
-            self._play(self.box, clock, rounds, stages, start, stop)
+            self._play(self.box, clock, rounds, stage, start, stop, attempt, report)
         except (NumbaError, IndexError, InputError) as error:
             if self._allocates or not isinstance(error, NumbaError):
                 raise explain_failure(self.rule, clock.item() + 1, error) from None
             self._link(allocates=True)
-            self.play(stages, start, stop, rounds, clock)
+            self.play(stage, start, stop, rounds, clock, attempt, report)
             logger.warning(
                 "Rule %r creates arrays. Loops over states would be many times faster.",
                 self.rule.name,
             )
 
-    def play_stage(self, stage: int, i: int) -> None:
-        self.play(stage, i, i + 1)
+    def add_signal(self, i: int, attempt: int = 0, signal: float = math.nan) -> None:
+        """One more signal for agent i in this round: the one given, or else a draw."""
+        self.memo.clear()
+        add_signal(self.box, self.clock, i, attempt, signal)
 
-    def summarise(self) -> tuple[float, float, float, float]:
-        summary: tuple[float, float, float, float] = summarise(self.box, self.truth)
-        return summary
+    def set_action(self, i: int, state: int) -> None:
+        self.memo.clear()
+        self.minds.action[i] = state
+
+    def snapshot(self) -> dict[str, NDArray[Any]]:
+        """A copy of all that playing changes."""
+        return {name: array.copy() for name, array in self.changing_arrays().items()}
+
+    def restore(self, snapshot: Mapping[str, Any]) -> None:
+        self.memo.clear()
+        for name, array in self.changing_arrays().items():
+            array[:] = snapshot[name]
+
+    def changing_arrays(self) -> dict[str, NDArray[Any]]:
+        return {"clock": self.clock} | {name: getattr(self.minds, name) for name in CHANGING}
+
+    def measures(self) -> tuple[float, ...]:
+        if "measures" not in self.memo:
+            self.memo["measures"] = measure(self.box, self.truth)
+        measures: tuple[float, ...] = self.memo["measures"]
+        return measures
 
 
 def _new_minds(society: Society, delta: float, seed: int) -> Minds:
@@ -114,6 +169,7 @@ def _new_minds(society: Society, delta: float, seed: int) -> Minds:
     return Minds(
         n_states=n_states,
         round=0,
+        attempt=0,
         delta=delta,
         self_confidence=society.self_confidence,
         first_tie=society.trust.indptr.astype(np.uint32),

@@ -10,8 +10,8 @@ import numba
 import numpy as np
 
 from ...agents import Minds
-from ...agents.kernel.stages import COUNT, DECLARE, INTERIM, OBSERVE, SETTLE, UPDATE
 from ...common.arrays import Integers
+from .round import ORDER, UPDATE_BELIEF
 
 # With fewer multiplications than this a round for each, threads lose by waiting what they gain.
 WORK_PER_THREAD = 300_000
@@ -26,7 +26,7 @@ def threads_that_pay(work: int) -> int:
 def play_in_threads(
     play: Callable[..., None], minds: Minds, clock: Integers, rounds: int, threads: int
 ) -> None:
-    """Only UPDATE reads other agents' rows, so the threads meet just before and after it."""
+    """Only the update reads other agents' rows, so the threads meet just before and after it."""
     first = last = clock.item()
     interrupted = False
 
@@ -45,12 +45,13 @@ def play_in_threads(
         all_started.wait()
         try:
             while own_clock[0] < last:
-                interim = INTERIM * (own_clock.item() + 1 < last)
-                play(OBSERVE | interim, start, stop, clock=own_clock)
-                observed.wait()
-                play(UPDATE, start, stop, clock=own_clock)
-                updated.wait()
-                play(SETTLE | DECLARE | COUNT | interim, start, stop, clock=own_clock)
+                is_last = own_clock.item() + 1 == last
+                for stage in ORDER:
+                    if stage == UPDATE_BELIEF:
+                        observed.wait()
+                    play(stage, start, stop, clock=own_clock, report=is_last)
+                    if stage == UPDATE_BELIEF:
+                        updated.wait()
         except threading.BrokenBarrierError:
             pass  # the thread that failed reports why
         except BaseException:

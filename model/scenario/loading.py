@@ -1,14 +1,15 @@
 """From a scenario to the keyword arguments of `SocialLearningModel`."""
 
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ...common.errors import InputError
 from ...common.limits import MAX_STATES
 from ...common.words import suggest
+from ..arguments import DEFAULT_RULE
 from ..files import LoadedNetwork, ReadOptions, Report, load_network
 from ..files.labels import composed
 from ..files.options import Caps
@@ -17,6 +18,7 @@ from ..society.labels import split_states
 from .documents import read_toml, validate
 from .likelihood_table import read_likelihoods
 from .networks import inline_network
+from .overriding import overridden
 from .people import People, as_likelihood, in_state_order, named_states
 from .schema import LikelihoodFile, NetworkTable, ScenarioTable
 
@@ -40,25 +42,32 @@ class Scenario:
     report: Report | None
     title: str
     description: str
+    files: Sequence[Path] = ()
 
 
-def open_scenario(path: str | os.PathLike[str], *, warn: bool = True, **caps: int) -> Scenario:
+def open_scenario(
+    path: str | os.PathLike[str],
+    *,
+    overrides: Mapping[str, Any] | None = None,
+    warn: bool = True,
+    **caps: int,
+) -> Scenario:
     """Read a scenario file, and the files that it names beside it."""
     path = Path(path).expanduser()
     table = read_toml(path, Caps(**caps).max_bytes)
     try:
         if not table:
             raise InputError("it is empty.")
-        return _build(table, _Files(path.parent, Caps(**caps), warn, {}))
+        scenario = _build(table, _Files(path.parent, Caps(**caps), warn, {}))
+        arguments = overridden(scenario.arguments, overrides or {}, path.name)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
+    return replace(scenario, arguments=arguments, files=[path, *scenario_files(table, path.parent)])
 
 
-def load_scenario(
-    path: str | os.PathLike[str], *, warn: bool = True, **caps: int
-) -> dict[str, Any]:
+def load_scenario(path: str | os.PathLike[str], **options: Any) -> dict[str, Any]:
     """The keyword arguments of `SocialLearningModel` for a scenario file."""
-    return open_scenario(path, warn=warn, **caps).arguments
+    return open_scenario(path, **options).arguments
 
 
 def scenario_arguments(
@@ -118,6 +127,7 @@ def _build(table: Mapping[str, Any], files: _Files) -> Scenario:
 
     listed = split_states(scenario.states)
     states = [composed(state).strip() for state in listed] if scenario.states else []
+    in_quotes = {composed(state).strip() for state in listed if isinstance(state, str)}
     if not states and likelihoods:
         states = next(filter(None, map(named_states, likelihoods.values())), [])
         if all(state.isdecimal() and len(state) < 9 for state in states):
@@ -139,13 +149,18 @@ def _build(table: Mapping[str, Any], files: _Files) -> Scenario:
         }
         arguments["priors"] = people.spread(priors, "priors")
     if scenario.stubborn is not None:
-        held = {key: _state(state, states) for key, state in scenario.stubborn.items()}
+        held = {
+            key: _state(state, states, in_quotes, f"stubborn.{key}")
+            for key, state in scenario.stubborn.items()
+        }
         arguments["stubborn"] = people.spread(held, "stubborn")
     confidence = scenario.self_confidence
     arguments |= {
         "network": loaded.network if loaded else scenario.network,
         "states": states or None,
-        "true_state": None if scenario.true_state is None else _state(scenario.true_state, states),
+        "true_state": None
+        if scenario.true_state is None
+        else _state(scenario.true_state, states, in_quotes, "true_state"),
         "rng": scenario.seed,
         "self_confidence": (
             people.spread(confidence, "self_confidence")
@@ -153,13 +168,24 @@ def _build(table: Mapping[str, Any], files: _Files) -> Scenario:
             else confidence
         ),
     }
+    if scenario.delta is not None:
+        arguments["rule"] = (
+            scenario.rule or DEFAULT_RULE
+        )  # which may be replaced by one that uses it
     given = {key: value for key, value in arguments.items() if value is not None}
     return Scenario(given, loaded.report if loaded else None, scenario.title, scenario.description)
 
 
-def _state(state: str | int, states: list[str]) -> str | int:
-    """Where states are called 1, 2 and 3, the number 1 is a name and not a position."""
-    return composed(state) if isinstance(state, str) or str(state) in states else state
+def _state(state: str | int, states: list[str], in_quotes: set[str], where: str) -> str | int:
+    """A whole number is a position, unless the file itself names a state by that number."""
+    if isinstance(state, str):
+        return composed(state)
+    if str(state) in in_quotes and 0 <= state < len(states) and states[state] != str(state):
+        raise InputError(
+            f'{where} = {state} could be the state "{state}", or the one at position {state}, '
+            f'"{states[state]}". Write the name in quotes.'
+        )
+    return str(state) if str(state) in states else state
 
 
 def _network_table(scenario: ScenarioTable) -> Any:

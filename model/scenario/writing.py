@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import tomli_w
@@ -11,14 +11,12 @@ import tomli_w
 from ...agents import Gaussian
 from ...agents.rules import is_built_in
 from ...common.errors import InputError
+from ..base import SocietyModel
 from ..society.society import Society
 from .schema import VERSION
 
-if TYPE_CHECKING:
-    from ..social_learning import SocialLearningModel
 
-
-def scenario_text(model: "SocialLearningModel") -> str:
+def scenario_text(model: SocietyModel) -> str:
     """TOML from which `load_scenario` plays the model's run again from round 0, bit for bit.
 
     It holds the truth as it now stands. Labels other than text and integers become text.

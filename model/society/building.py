@@ -1,22 +1,15 @@
 """From the model's arguments, checked, to a Society."""
 
-import os
 from collections.abc import Iterable, Mapping
 from numbers import Integral
-from pathlib import Path
-from typing import Any
 
-import networkx as nx
 import numpy as np
-import scipy.sparse as sp
 
 from ...agents.likelihoods import Likelihoods, expert_table
 from ...common.arrays import Floats, Integers
 from ...common.errors import BATCH_RUN_HINT, InputError, number, whole_number
-from ...common.limits import MAX_AGENT_STATES, MAX_AGENTS, MAX_STATES
+from ...common.limits import MAX_AGENT_STATES, MAX_STATES
 from ...common.probabilities import as_floats, check_distributions
-from ...common.words import suggest
-from .generators import GENERATORS, NETWORKS
 from .labels import NodeIndex, split_states, state_index
 from .network import Network
 from .seeds import Stream, generator
@@ -24,13 +17,13 @@ from .society import Society
 from .trust import weigh
 
 DEFAULT_STATES = 3
+DEFAULT_ACCURACY = 0.7
 AGENTS_PER_EXPERT = 5
 
 
 def build_society(
     *,
-    network: object,
-    n_agents: object,
+    network: Network,
     n_states: object,
     states: object,
     true_state: object,
@@ -42,26 +35,25 @@ def build_society(
     stubborn: object,
     seed: int,
 ) -> Society:
-    ties = _network(network, n_agents, seed)
-    index = NodeIndex(ties.nodes)
-    names = _state_names(states)
+    index = NodeIndex(network.nodes)
+    names = state_names(states)
     count = _stated_count(n_states, names)
     if likelihoods is None or (isinstance(likelihoods, Mapping) and not likelihoods):
         count = count or DEFAULT_STATES
     if count:
-        _check_states(count, len(ties.nodes))
+        _check_states(count, len(network.nodes))
     sources = None if likelihoods is None else _likelihoods(likelihoods, index, count)
     count = sources.n_states if sources else count or DEFAULT_STATES
-    _check_states(count, len(ties.nodes))
+    _check_states(count, len(network.nodes))
     names = names or tuple(map(str, range(count)))
     truth = state_index(true_state, names, "true_state")
     if sources is None:
         sources = _place_experts(index, count, truth, n_experts, accuracy, seed)
     elif n_experts is not None:
         raise InputError("n_experts and likelihoods both say who is an expert. Give only one.")
-    own_weight, trust = weigh(ties, self_confidence, index)
+    own_weight, trust = weigh(network, self_confidence, index)
     return Society(
-        network=ties,
+        network=network,
         states=names,
         true_state=truth,
         self_confidence=own_weight,
@@ -72,33 +64,13 @@ def build_society(
     )
 
 
-def _network(network: Any, n_agents: object, seed: int) -> Network:
-    if isinstance(network, Network):
-        return network
-    if isinstance(network, nx.Graph):
-        return Network.from_graph(network)
-    if sp.issparse(network):
-        return Network.from_matrix(network)
-    if isinstance(network, str) and network in GENERATORS:
-        size = whole_number(n_agents, "n_agents", 1, MAX_AGENTS)
-        return GENERATORS[network](size, generator(seed, Stream.NETWORK))
-    if isinstance(network, os.PathLike) or (isinstance(network, str) and names_a_file(network)):
-        from ..files import load_network
-
-        return load_network(network).network
-    if isinstance(network, np.ndarray) and network.ndim == 2:
-        return Network.from_matrix(sp.csr_array(as_floats(network, "network")))
-    raise InputError(
-        f"network {network!r:.200} is no built-in name, file, networkx graph or sparse matrix."
-        f"{suggest(network, NETWORKS) or BATCH_RUN_HINT} The names are {', '.join(NETWORKS)}."
-    )
+def check_stated_size(n_agents: int, n_states: object, states: object) -> None:
+    """Refuse too many agents for these states, before their network is generated."""
+    if count := _stated_count(n_states, state_names(states)):
+        _check_states(count, n_agents)
 
 
-def names_a_file(network: str) -> bool:
-    return network not in GENERATORS and (os.path.isfile(network) or bool(Path(network).suffix))  # noqa: PTH113
-
-
-def _state_names(states: object) -> tuple[str, ...]:
+def state_names(states: object) -> tuple[str, ...]:
     if states is None:
         return ()
     listed = split_states(states)
@@ -164,7 +136,7 @@ def _place_experts(
     if n_experts is None:
         n_experts = min(n_agents, max(len(wrong), n_agents // AGENTS_PER_EXPERT))
     count = whole_number(n_experts, "n_experts", 0, n_agents)
-    chance = number(accuracy, "accuracy")
+    chance = DEFAULT_ACCURACY if accuracy is None else number(accuracy, "accuracy")
     if not 0.5 < chance < 1:
         raise InputError(f"accuracy must be above 0.5 and below 1, not {chance}.")
     kinds = min(count, len(wrong))

@@ -23,6 +23,7 @@ class Diagnosis:
         self.largest_component = int(np.bincount(component).max())
         self.experts = society.likelihoods.tells_apart(society.true_state)
         detected = self.experts.any(axis=0).tolist()
+        self.heedless = (society.self_confidence == 0) & (society.stubborn < 0)
         self.undetected = [state for state in self._wrong_states if not detected[state]]
 
     @property
@@ -34,7 +35,7 @@ class Diagnosis:
         """(agents, states): hops to someone who rules each wrong state out; inf if there is none.
 
         A stubborn agent passes nothing on. She rules out every wrong state if she holds to the
-        truth, and otherwise none.
+        truth, and otherwise none. An expert with no self-confidence is no source.
         """
         society = self.society
         free = society.stubborn < 0
@@ -42,7 +43,8 @@ class Diagnosis:
         heard_by.eliminate_zeros()
         distance = np.zeros(self.experts.shape)
         for state in self._wrong_states:
-            sources = (self.experts[:, state] & free) | (society.stubborn == society.true_state)
+            sources = self.experts[:, state] & free & ~self.heedless
+            sources |= society.stubborn == society.true_state
             distance[:, state] = (
                 csgraph.dijkstra(
                     heard_by, indices=sources.nonzero()[0], unweighted=True, min_only=True
@@ -65,6 +67,12 @@ class Diagnosis:
                 f"The network is not strongly connected: it falls into {self.n_components:,} "
                 f"parts, and the largest has {self.largest_component:,} of the "
                 f"{society.n_agents:,} agents."
+            )
+        if self.heedless.any():
+            nodes = [society.nodes[i] for i in self.heedless.nonzero()[0].tolist()]
+            problems.append(
+                f"Self-confidence is 0 for {plural('node', len(nodes))} {some_of(nodes)}, whose "
+                "own signals then count for nothing. To change that, give self_confidence."
             )
         if self.undetected:
             states = some_of([society.states[state] for state in self.undetected])

@@ -106,3 +106,5 @@ GENERATORS: dict[str, Callable[[int, np.random.Generator], Network]] = {
     "florentine": lambda n, rng: _observed(nx.florentine_families_graph),
 }
 NETWORKS = tuple(GENERATORS)
+# Real networks, which have a size of their own.
+OBSERVED_NETWORKS = ("karate", "florentine")

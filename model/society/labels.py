@@ -6,7 +6,7 @@ from functools import cached_property
 from numbers import Integral
 
 from ...common.errors import BATCH_RUN_HINT, InputError
-from ...common.words import some_of, suggest
+from ...common.words import shown_value, some_of, suggest
 
 # Searching more labels than this for a near miss would hold up the error.
 MOST_SUGGESTED_FROM = 5_000
@@ -61,11 +61,12 @@ def state_index(state: object, states: Sequence[str], argument: str) -> int:
     if isinstance(state, str):
         if state in states:
             return states.index(state)
-        if state.isdecimal() and int(state) < len(states):
+        if state.isdecimal() and len(state) < 10 and int(state) < len(states):
             return int(state)
     elif isinstance(state, Integral) and 0 <= int(state) < len(states):
         return int(state)
+    shown = shown_value(state)
     raise InputError(
-        f"{argument} {state!r} is unknown.{suggest(state, states)} The states are "
+        f"{argument} {shown} is unknown.{suggest(shown.strip("'"), states)} The states are "
         f"{some_of(states)}: give a name, or a position from 0 to {len(states) - 1}."
     )

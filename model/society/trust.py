@@ -1,16 +1,19 @@
 """From ties and self-confidence to the paper's matrix A, whose rows sum to 1."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from ...common.arrays import Floats
+from ...common.arrays import Flags, Floats, Integers
 from ...common.errors import BATCH_RUN_HINT, InputError, number
 from .labels import NodeIndex
 from .network import Network
 
 DEFAULT_SELF_CONFIDENCE = 0.1
+# How far from 1 a row of a trust matrix may sum, as 0.33, 0.33, 0.33 does.
+ROUNDING = 0.025
 
 
 def weigh(
@@ -18,18 +21,10 @@ def weigh(
 ) -> tuple[Floats, sp.csr_array]:
     """A's diagonal, and the rest of A: 1 - a_ii, shared in proportion to the edges' weights."""
     adjacency, n_agents = network.adjacency, len(network.nodes)
-    listeners = np.arange(n_agents).repeat(np.diff(adjacency.indptr))
-    to_others = listeners != adjacency.indices
+    listeners, to_others, totals = _ties_to_others(network)
     listeners, weights = listeners[to_others], adjacency.data[to_others]
-    totals = np.bincount(listeners, weights, n_agents)
-    if not np.isfinite(totals).all():
-        node = network.nodes[int(np.isfinite(totals).argmin())]
-        raise InputError(f"network: the weights of node {node!r} overflow. Scale them down.")
-
-    own = np.full(n_agents, DEFAULT_SELF_CONFIDENCE)
-    if len(to_others) - len(weights) == n_agents:
-        loops = adjacency.data[~to_others]
-        own = np.maximum(loops / (loops + totals), np.finfo(float).tiny)
+    is_one_number = not isinstance(self_confidence, Mapping | None)
+    own = np.empty(n_agents) if is_one_number else default_self_confidence(network)
     if isinstance(self_confidence, Mapping):
         for i, value in index.by_position(self_confidence, "self_confidence", "number").items():
             own[i] = _checked(value, f"self_confidence of node {network.nodes[i]!r}", "")
@@ -44,14 +39,39 @@ def weigh(
     return own, sp.csr_array(arrays, shape=adjacency.shape)
 
 
+def default_self_confidence(network: Network) -> Floats:
+    """Her self-loop's share of her weights. With none, 0 in a trust matrix, or the default."""
+    adjacency, totals = network.adjacency, _ties_to_others(network)[2]
+    loops = adjacency.diagonal()
+    sums = (loops + totals)[totals > 0]
+    # Where every weight is 1, as on a directed ring, the rows sum to 1 only by chance.
+    is_trust_matrix = (adjacency.data != 1).any() and (np.abs(sums - 1) <= ROUNDING).all()
+    own = np.full(len(loops), 0.0 if is_trust_matrix else DEFAULT_SELF_CONFIDENCE)
+    has_loop = loops > 0
+    own[has_loop] = np.maximum(loops[has_loop] / (loops + totals)[has_loop], np.finfo(float).tiny)
+    return own
+
+
+def _ties_to_others(network: Network) -> tuple[Integers, Flags, Floats]:
+    """By edge, its listener and whether it leads to another; and by agent, the weight of those."""
+    adjacency, n_agents = network.adjacency, len(network.nodes)
+    listeners = np.arange(n_agents).repeat(np.diff(adjacency.indptr))
+    to_others = listeners != adjacency.indices
+    totals: Any = np.bincount(listeners[to_others], adjacency.data[to_others], n_agents)
+    if not np.isfinite(totals).all():
+        node = network.nodes[int(np.isfinite(totals).argmin())]
+        raise InputError(f"network: the weights of node {node!r} overflow. Scale them down.")
+    return listeners, to_others, totals
+
+
 def _checked(value: object, argument: str, hint: str) -> float:
     if isinstance(value, list | np.ndarray):
         hint = " For a value each, give a dict, {node: number}."
     elif isinstance(value, float | bool):
         hint = ""  # only an int or a label is likely to be the key of a dict that was taken apart
     try:
-        if 0 < number(value, argument) <= 1:
+        if 0 <= number(value, argument) <= 1:
             return number(value, argument)
     except InputError:
         pass
-    raise InputError(f"{argument} must be a number above 0 and at most 1, not {value!r:.60}.{hint}")
+    raise InputError(f"{argument} must be a number from 0 to 1, not {value!r:.60}.{hint}")

@@ -89,7 +89,7 @@ def test_separate_communities_are_pointed_out(check, survey):
     said = check(survey)
     assert "2 large pieces, of 4 and 3 agents" in said
     assert "--reverse would not help" in said
-    assert "Ignored 1 self-loop" in said
+    assert "self-confidence from 0.1 to 0.5" in said
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)

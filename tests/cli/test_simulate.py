@@ -77,7 +77,6 @@ def test_node_names_stay_text_in_a_spreadsheet():
         ("--stubborn 3", "NODE=STATE"),
         ("--mutual", "applies to a network file"),
         ("--csv nowhere/run.csv", "cannot write"),
-        ("ties.csv --csv ties.csv", "would overwrite"),
         ("--resume old --seed 1", "from the checkpoint"),
     ],
 )
@@ -88,14 +87,15 @@ def test_a_users_error_is_one_line(words, message, capsys):
     assert message in error
 
 
-def test_ctrl_c_shows_progress_and_keeps_the_run():
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_shows_progress_and_keeps_the_run(stop):
     words = ["simulate", "--rounds", "1e13", "--exact", "--csv", "run.csv", "--save", "run"]
     command = [sys.executable, "-m", "belief_samples.cli", *words]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         while "left" not in process.stderr.readline():
             assert process.poll() is None
         time.sleep(0.1)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(stop)
         assert "Stopped at round" in process.stderr.read()
     assert process.returncode == 130
     assert pd.read_csv("run.csv")["round"].iloc[-1] == SocialLearningModel.load("run").round

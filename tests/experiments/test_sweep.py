@@ -108,7 +108,9 @@ def test_taking_values_out_loses_nothing(tmp_path):
     before = load_results(tmp_path)
     report = sweep(changed(sweep={"self_confidence": [0.3]}, run={"replicates": 1}), tmp_path)
     assert (report.total, report.played) == (2, 0)
-    pd.testing.assert_frame_equal(load_results(tmp_path), before)
+    asked = before.query("self_confidence == 0.3 and replicate == 0").reset_index(drop=True)
+    pd.testing.assert_frame_equal(load_results(tmp_path), asked)
+    pd.testing.assert_frame_equal(load_results(tmp_path, all_runs=True), before)
     assert sweep(SMALL, tmp_path).played == 0
 
 
@@ -289,7 +291,7 @@ def test_a_folder_of_format_1_opens():
 def test_newer_formats_are_refused(tmp_path):
     with pytest.raises(InputError, match="Upgrade"):
         sweep(SMALL | {"version": 2, "novelty": 1}, tmp_path)
-    (tmp_path / "experiment.json").write_text('{"format": 2}')
+    (tmp_path / "experiment.json").write_text('{"format": 99}')
     with pytest.raises(InputError, match="Upgrade"):
         load_results(tmp_path)
     with pytest.raises(InputError, match="Upgrade"):

@@ -10,7 +10,7 @@ import pytest
 
 from belief_samples.agents import RULES, Gaussian, InputError, LearningAgent
 from belief_samples.model import SocialLearningModel
-from belief_samples.model.checkpoint import npz_file as checkpoint
+from belief_samples.model.checkpoint import npz_file
 
 
 def started(**arguments):
@@ -120,11 +120,11 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     model.save(tmp_path / "run")
     before = (tmp_path / "run").read_bytes()
 
-    def fill_the_disk(file, **arrays):
+    def fill_the_disk(file, array, **options):
         file.write(b"half")
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(np, "savez", fill_the_disk)
+    monkeypatch.setattr(np, "save", fill_the_disk)
     with pytest.raises(OSError, match="No space"):
         model.save(tmp_path / "run")
     model.note = object()
@@ -157,7 +157,7 @@ def test_damage_is_reported_or_harmless(tmp_path):
 
 def test_a_newer_format_is_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as later_release:
-        later_release.setattr(checkpoint, "VERSION", 99)
+        later_release.setattr(npz_file, "VERSION", 99)
         started().save(tmp_path / "run")
     with pytest.raises(InputError, match="format 99"):
         SocialLearningModel.load(tmp_path / "run")

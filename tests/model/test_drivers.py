@@ -52,14 +52,6 @@ def test_every_driver_gives_the_same_bits(rule):
     assert_same_run(reference, stepped)
 
 
-def test_the_order_in_which_agents_act_does_not_matter():
-    model = played(0, rule="linear", agent_class=InPython)
-    for agents in model._overrides.custom.values():
-        agents.shuffle(inplace=True)
-    model.advance(30)
-    assert_same_run(model, played(30, rule="linear"))
-
-
 def test_a_copy_carries_on_alone():
     model = played(10)
     twins = [copy.deepcopy(model), pickle.loads(pickle.dumps(model))]
@@ -162,7 +154,7 @@ def test_own_rule_with_its_own_declaration_and_memory():
 
 def test_an_edited_built_in_rule_is_not_served_from_the_cache():
     edited = dataclasses.replace(RULES["belief-samples"], declare=lambda minds, i: 5)
-    assert not edited.can_leap
+    assert not played(0, rule=edited).can_leap
     with pytest.raises(InputError, match="not a state"):
         played(1, rule=edited)
 

@@ -18,9 +18,10 @@ def weights(model):
 @pytest.mark.parametrize("name", NETWORKS)
 @pytest.mark.parametrize("size", [1, 2, 3, 7, 50])
 def test_built_in_networks_meet_the_theorems_assumptions(name, size):
+    size = {"karate": 34, "florentine": 15}.get(name, size)
     with warnings.catch_warnings(action="error"):
         model = SocialLearningModel(name, size, n_states=4, rng=size)
-    assert len(model.nodes) == {"karate": 34, "florentine": 15}.get(name, size)
+    assert len(model.nodes) == size
     assert nx.is_strongly_connected(model.society.network.to_graph())
     np.testing.assert_allclose(weights(model).sum(axis=1), 1)
     for state in range(4):
@@ -39,7 +40,7 @@ def test_built_in_networks_meet_the_theorems_assumptions(name, size):
     ],
 )
 def test_shapes(name, expected):
-    graph = SocialLearningModel(name, 9).society.network.to_graph()
+    graph = SocialLearningModel(name, len(expected)).society.network.to_graph()
     assert nx.is_isomorphic(graph, expected.to_directed())
     assert {weight for *_, weight in graph.edges(data="weight")} == {1}
 
@@ -112,7 +113,7 @@ def test_the_callers_matrix_and_tables_are_neither_changed_nor_kept():
         ({"network": "complete", "n_agents": 10**6}, "edges; the limit"),
         ({"network": "ring", "n_agents": 10**9}, "n_agents"),
         ({"network": "ring", "n_agents": 2.5}, "n_agents must be a whole number"),
-        ({"self_confidence": 0}, "self_confidence must be"),
+        ({"self_confidence": -0.1}, "self_confidence must be"),
         ({"self_confidence": 1.5}, "self_confidence must be"),
         ({"self_confidence": {3: np.nan}}, "self_confidence of node 3"),
         ({"rule": "belief_samples"}, "Did you mean 'belief-samples'"),

@@ -3,6 +3,7 @@ import math
 import networkx as nx
 import numpy as np
 import pytest
+from scipy.optimize import brentq
 
 from belief_samples.agents import RULES, Gaussian
 from belief_samples.model import SocialLearningModel, log_spaced_rounds
@@ -172,3 +173,36 @@ def test_no_one_expert_helps_both_ends_of_a_line():
     told = explain(SocialLearningModel("line", 7, likelihoods={3: EXPERT}))
     assert told.new_expert is None
     assert "no single agent" in str(told)
+
+
+@pytest.mark.filterwarnings("ignore::belief_samples.model.AssumptionWarning")
+def test_the_wait_is_until_beliefs_stay_over_the_target():
+    model = SocialLearningModel(
+        nx.DiGraph([(0, 1)]),
+        likelihoods={0: [[0.5001, 0.4999], [0.5, 0.5]]},
+        self_confidence=0.5,
+        priors={...: [0.99999, 0.00001]},
+        stubborn={1: 1},
+    )
+    # Her log-odds are (log 99999 + KL t - log t) / 2, and KL is 2e-8.
+    crossing = brentq(lambda t: np.log(99999 / t) + 2e-8 * t - 2 * np.log(99), 1e8, 1e10)
+    assert explain(model).log10_rounds == pytest.approx(np.log10(crossing), abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("rule", "stubborn"),
+    [("degroot", {0: 0, 3: 1})]
+    + [(rule, held) for rule in ("degroot", "adaptive") for held in ({}, {0: 0}, {2: 0, 3: 1})],
+)
+def test_who_never_becomes_sure_under_the_rules_that_forget(rule, stubborn):
+    model = SocialLearningModel("line", 5, rule=rule, stubborn=stubborn, rng=1)
+    told = explain(model)
+    model.advance(5_000)
+    assert told.cannot_learn.tolist() == (model.beliefs[:, 0] < 1 - 1e-9).tolist()
+
+
+def test_with_no_self_confidence_there_is_no_forecast():
+    with pytest.warns(UserWarning, match="Self-confidence is 0"):
+        told = explain(SocialLearningModel(self_confidence=0))
+    assert told.cannot_learn.all()
+    assert "no forecast" in str(told)

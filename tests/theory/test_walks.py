@@ -98,4 +98,6 @@ def test_any_digraph_agrees_with_elimination(seed, n, decades):
 
 @pytest.mark.parametrize("network", ["karate", "line", "ring", "star"])
 def test_with_next_to_no_self_confidence_every_walk_meets_the_expert(network):
-    assert log_exponents(society(network, 600, 1e-300)) == pytest.approx(0, abs=1e-6)
+    assert log_exponents(
+        society(network, 34 if network == "karate" else 600, 1e-300)
+    ) == pytest.approx(0, abs=1e-6)

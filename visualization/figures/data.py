@@ -30,6 +30,8 @@ MEASURES = {
     "min_belief": "Lowest belief in the truth",
     "share_correct": "Share of agents who rank the truth first",
     "mean_error": "Mean belief in wrong states",
+    "mean_log_odds": "Mean log-odds of the truth",
+    "min_log_odds": "Lowest log-odds of the truth",
     "bits_sent": "Bits sent along each tie",
     "belief": "Belief in the truth",
     "error": "Belief in wrong states",

@@ -1,5 +1,7 @@
 """The standard figures of a results folder, written to files."""
 
+import hashlib
+import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -14,7 +16,7 @@ from matplotlib.figure import Figure
 
 from ...common.errors import InputError, whole_number
 from ...common.limits import MAX_ROUND
-from ...common.words import suggest
+from ...common.words import some_of, suggest
 from ...experiments.sweep.replaying import Archive
 from ...model import AssumptionWarning
 from ..colours import CURVE_COLOURS
@@ -25,6 +27,11 @@ from .network import plot_network
 from .outcomes import plot_heat_map, plot_mislearning
 from .panels import plot_panels
 from .style import MUTED, save_figure, style
+
+DEFAULT_COLUMN = "mean_belief"
+WITH_COLUMN = ("learning", "bits", "heat-map")
+WITH_CURVES = (*WITH_COLUMN, "error", "mislearning")
+LONGEST_STEM = 80
 
 
 class Request(NamedTuple):
@@ -41,7 +48,7 @@ def write_figures(
     kinds: Sequence[str] = (),
     by: str | None = None,
     where: Sequence[str] = (),
-    column: str = "mean_belief",
+    column: str | None = None,
     until: int | None = None,
     inputs: Path | None = None,
 ) -> Iterator[str]:
@@ -53,6 +60,11 @@ def write_figures(
         results = results.where(
             results.rows["round"] <= whole_number(until, "--until", 1, MAX_ROUND)
         )
+    for flag, given, shown_by in (("--column", column, WITH_COLUMN), ("--by", by, WITH_CURVES)):
+        if given and kinds and not set(kinds) & set(shown_by):
+            raise InputError(f"{flag} would have no effect: it is for {some_of(shown_by)}.")
+    choices = [*where, *[f"until={until}"] * (until is not None), *[f"by={by}"] * bool(by)]
+    column = column or DEFAULT_COLUMN
     results.measure(column)
     first = results.names(by, "--by") if by else _best_for_curves(results)
     if not set(first) <= set(results.arguments):
@@ -69,11 +81,19 @@ def write_figures(
             yield f"No {kind} figure: {error}"
             continue
         out.mkdir(parents=True, exist_ok=True)
-        paths = [out / f"{kind}.{suffix}" for suffix in formats]
+        measure = [column] * (kind in WITH_COLUMN and column != DEFAULT_COLUMN)
+        paths = [out / f"{_file_stem(kind, *measure, *choices)}.{suffix}" for suffix in formats]
         for path in paths:
             save_figure(figure, path)
         plt.close(figure)
         yield f"Wrote {', '.join(map(str, paths))}"
+
+
+def _file_stem(*parts: str) -> str:
+    """A figure of a selection has a name of its own, so that it never replaces the whole one."""
+    stem = "_".join(parts)
+    safe = re.sub(r"[^\w=,.+-]", "-", stem)[:LONGEST_STEM]
+    return stem if safe == stem else f"{safe}_{hashlib.sha256(stem.encode()).hexdigest()[:6]}"
 
 
 def _suits(kind: str, request: Request) -> bool:

@@ -9,6 +9,7 @@ from ...agents import RULES, Gaussian, Rule
 from ...agents.rules import find_rule
 from ...common.errors import InputError
 from ...model import NETWORKS, AssumptionWarning, SocialLearningModel
+from ...model.arguments import is_generated, without_unused
 from ...model.society.labels import split_states
 from .editing import edited_arguments
 from .limits import Limits
@@ -16,9 +17,7 @@ from .own_society import Source
 from .settings import MAX_SEED, OWN, Settings
 
 # The page shows the diagnosis itself.
-warnings.filterwarnings("ignore", category=AssumptionWarning, module=__name__)
-
-OBSERVED_NETWORKS = ("karate", "florentine")
+warnings.filterwarnings("ignore", category=AssumptionWarning, module=__package__)
 
 
 def own_settings(source: Source) -> Settings:
@@ -46,7 +45,7 @@ def fixed_settings(settings: Settings, source: Source | None) -> list[str]:
     given = _given(settings, source)
     network = given["network"]
     is_fixed = {
-        "n_agents": not isinstance(network, str) or network in OBSERVED_NETWORKS,
+        "n_agents": not is_generated(network),
         "n_states": any(given.get(key) for key in ("likelihoods", "states", "priors", "stubborn")),
         "n_experts": given.get("likelihoods") is not None,
     }
@@ -62,15 +61,20 @@ def build_models(
     if source and source.model and settings == own_settings(source):
         first = copy.deepcopy(source.model)
     else:
-        first = SocialLearningModel(**arguments, rule=_rule(settings.rule, source))
+        first = _build(arguments, _rule(settings.rule, source))
     limits.check(first.society)
     if edits := edited_arguments(first.society, settings):
         arguments |= edits
-        first = SocialLearningModel(**arguments, rule=first.rule)
+        first = _build(arguments, first.rule)
         limits.check(first.society)
     if settings.versus is None:
         return [first]
-    return [first, SocialLearningModel(**arguments, rule=_rule(settings.versus, source))]
+    return [first, _build(arguments, _rule(settings.versus, source))]
+
+
+def _build(arguments: dict[str, Any], rule: Rule) -> SocialLearningModel:
+    """The sandbox keeps a value for every control, whether or not this society uses it."""
+    return SocialLearningModel(**without_unused(arguments | {"rule": rule}))
 
 
 def _given(settings: Settings, source: Source | None) -> dict[str, Any]:

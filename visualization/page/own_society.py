@@ -65,7 +65,7 @@ class Source:
             "rng": model.seed,
         }
         if model.has_custom_agents:
-            arguments["agent_class"] = {agent.node: type(agent) for agent in model.agents}
+            arguments["agent_class"] = {agent.node: type(agent) for agent in model.learners}
         return cls("Your model", arguments, model=copy.deepcopy(model))
 
 

@@ -13,6 +13,8 @@ from ...common.words import plural, shortened, some_of
 from ...model import SocialLearningModel
 from ...model.society.diagnosis import diagnose
 from ...theory import explain, exponents
+from ...theory.forecasting import why_no_forecast
+from ...theory.rates import NEVER_SURE
 from .playback import Playback
 
 SLOPES_DRAWN = 4
@@ -25,7 +27,7 @@ def outlook(playback: Playback) -> dict[str, Any]:
     models = [track.model for track in playback.tracks]
     model = next((each for each in models if each.can_leap), models[0])
     try:
-        slopes = _slopes(model) if model.can_leap else []
+        slopes = _slopes(model) if model.can_leap and not why_no_forecast(model) else []
         found = _diagnosis(model, slopes) | {"slopes": slopes}
     except InputError as error:
         # A society without a forecast is still worth playing.
@@ -47,16 +49,19 @@ def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict
         sentences.insert(0, f"Forecast to end up wrong: {_names(model, misled)}.")
     is_sound: bool | None = not failing.any()
     if failing.sum() == is_free.sum():
-        verdict = "Nobody can learn."
+        verdict = (
+            "Nobody can become sure." if model.rule.name in NEVER_SURE else "Nobody can learn."
+        )
     elif failing.any():
         verdict = f"Cannot learn: {_names(model, failing)}."
     elif explanation.theorem_applies:
         verdict = "The theorem applies: everyone learns."
-    elif model.can_leap:
+    elif model.can_leap and not why_no_forecast(model):
         verdict = "The theorem does not apply, but we forecast that every open mind learns."
     else:
-        verdict, is_sound = "No forecast for this rule.", None
-        sentences.append("It may fail even here: the theorem covers only belief samples.")
+        verdict, is_sound = f"No forecast for this {'society' if model.can_leap else 'rule'}.", None
+        if not model.can_leap:
+            sentences.append("It may fail even here: the theorem covers only belief samples.")
     for slowest in slopes[:1]:
         name = _names(model, np.arange(len(is_free)) == slowest["node"])
         slope = f"−{slowest['exponent']:.2g}"

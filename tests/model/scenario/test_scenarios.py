@@ -214,7 +214,7 @@ def assert_reproduced(model):
 
 @pytest.mark.parametrize("network", NETWORKS)
 def test_a_built_in_society_is_written_out_exactly(network):
-    assert_reproduced(SocialLearningModel(network, n_agents=12))
+    assert_reproduced(SocialLearningModel(network))
 
 
 labels = (

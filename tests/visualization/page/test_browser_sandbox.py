@@ -60,14 +60,14 @@ def test_each_tool_edits_the_society_and_a_link_repeats_it(open_tab):
     tab.press("Cut")
     tab.page.mouse.click(*(tab.spot(3) + tab.spot(4)) / 2)
     tab.settle()
-    assert tab.text(".bs-diagnosis b") == "Cannot learn: agents 4, 5, 6."
+    assert tab.text(".bs-diagnosis b") == "Cannot learn: agents 4, 5 and 6."
     tab.go_to(15)
     assert tab.hues() == "bbbb---"
 
     tab.press("One-way")
     tab.click(3)
     tab.click(4)
-    assert tab.text(".bs-diagnosis b") == "Cannot learn: agents 4, 5, 6."
+    assert tab.text(".bs-diagnosis b") == "Cannot learn: agents 4, 5 and 6."
     tab.press("Tie")
     tab.click(3)
     tab.click(4)

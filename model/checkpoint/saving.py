@@ -1,0 +1,102 @@
+"""What goes into a checkpoint."""
+
+import dataclasses
+import os
+from typing import Any
+
+from ...agents import LearningAgent
+from ...agents.kernel.minds import CHANGING
+from ...agents.likelihoods import Likelihoods
+from ...agents.rules import is_built_in
+from ...common.errors import InputError
+from ..base import SocietyModel
+from ..mesa_internals import has_events, registered_agents
+from . import npz_file
+from .collected_rows import columns_of, rows_of
+from .plain_data import NotPlainError, encode
+
+LIKELIHOOD_ARRAYS = [field.name for field in dataclasses.fields(Likelihoods)]
+_STOCK_AGENT_ATTRIBUTES = {"model", "unique_id", "_turns", "_minds", "_index"}
+_PICKLE = "To keep them, use pickle, which holds code as well."
+
+
+def save(model: SocietyModel, path: str | os.PathLike[str]) -> None:
+    if has_events(model):
+        raise InputError(f"A checkpoint cannot hold scheduled events. Cancel them first. {_PICKLE}")
+    if not all(isinstance(agent, LearningAgent) for agent in registered_agents(model)):
+        raise InputError(
+            f"A checkpoint cannot hold the agents that you added. Remove them first. {_PICKLE}"
+        )
+    try:
+        npz_file.write(path, _header(model), _arrays(model), rows_of(model.datacollector))
+    except NotPlainError as error:
+        raise InputError(
+            f"Cannot save the model: {error}. A checkpoint can hold node labels and attributes "
+            "that are numbers, text, arrays, agents, or tuples, lists, sets and dicts of those."
+        ) from None
+
+
+def custom_classes(model: SocietyModel) -> dict[str, list[int]]:
+    """{name of a subclass: the positions of its agents}"""
+    positions: dict[str, list[int]] = {}
+    for agent in registered_agents(model):
+        if isinstance(agent, LearningAgent) and type(agent) is not LearningAgent:
+            positions.setdefault(type(agent).__name__, []).append(agent.index)
+    return {name: sorted(members) for name, members in positions.items()}
+
+
+def _header(model: SocietyModel) -> dict[str, Any]:
+    agents = registered_agents(model)
+    order = [agent.index for agent in agents]
+    record = {
+        "steps": model.steps,
+        "time": model.time,
+        "running": model.running,
+        "rng": model.rng.bit_generator.state,
+        "random": model.random.getstate(),
+        "model": model.own_attributes(),
+        "agents": {agent.index: own for agent in agents if (own := _own_attributes(agent))},
+    }
+    return {
+        "nodes": encode(model.nodes),
+        "model_class": type(model).__name__,
+        "rule": model.rule.name,
+        "own_rule": not is_built_in(model.rule),
+        "agent_classes": custom_classes(model),
+        "agent_order": None if order == sorted(order) else order,
+        "arguments": {
+            "states": model.states,
+            "true_state": model.true_state,
+            "rng": model.seed,
+            "delta": model.delta,
+            "rounds_per_step": model.rounds_per_step,
+            "leap_factor": encode(model.leap_factor),
+            "collect_agents": bool(model.datacollector.agent_reporters),
+        },
+        "columns": columns_of(model.datacollector),
+        "round": model.round,
+        "leaped": model.leaped,
+        "record": encode(record),
+    }
+
+
+def _arrays(model: SocietyModel) -> dict[str, Any]:
+    society, adjacency = model.society, model.society.network.adjacency
+    return {
+        "weights": adjacency.data,
+        "speakers": adjacency.indices,
+        "first_edges": adjacency.indptr,
+        "self_confidence": society.self_confidence,
+        "log_priors": society.log_priors,
+        "stubborn": society.stubborn,
+        **{f"likelihood_{name}": getattr(society.likelihoods, name) for name in LIKELIHOOD_ARRAYS},
+        **{name: getattr(model.engine.minds, name) for name in CHANGING},
+    }
+
+
+def _own_attributes(agent: LearningAgent) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in vars(agent).items()
+        if name not in _STOCK_AGENT_ATTRIBUTES and (name, value is None) != ("pos", True)
+    }

@@ -1,0 +1,60 @@
+"""One round. Every exact driver plays it through `play_round`, whole or a stage at a time."""
+
+from collections.abc import Callable, Container
+from typing import Any, NamedTuple
+
+from ...agents import Minds
+from ...agents.kernel.numerics import compiled
+from ...agents.kernel.stages import adopt_beliefs, count, observe, scores_to_logs, span
+
+OBSERVE, UPDATE_BELIEF, ADOPT, DECLARE, LISTEN = STAGES = range(5)
+
+
+class CompiledRule(NamedTuple):
+    update: Callable[[Minds, int], None]
+    declare: Callable[[Minds, int], int]
+    remember: Callable[[Minds, int], None]
+    in_probabilities: bool
+    # Whether these must be worked out in every round, and not only in one that a user may read.
+    reads_signals: bool
+    reads_beliefs: bool
+
+
+@compiled
+def play_round(
+    minds: Minds, rule: CompiledRule, stages: Container[int], start: int, stop: int, report: bool
+) -> None:
+    """Play `stages` for the agents from `start` up to `stop`."""
+    if OBSERVE in stages:  # she draws a signal, and Bayes' rule gives her private belief (eq. 2)
+        observe(minds, start, stop, report or rule.reads_signals)
+    if UPDATE_BELIEF in stages:  # the rule pools that with what she has heard (eq. 3)
+        for i in span(start, stop):
+            rule.update(minds, i)
+        if rule.in_probabilities:
+            scores_to_logs(minds, start, stop)
+    if ADOPT in stages:  # the new beliefs replace the old, all at once
+        adopt_beliefs(minds, start, stop, report or rule.reads_beliefs)
+    if DECLARE in stages:  # she says one sample of her belief
+        for i in span(start, stop):
+            minds.action[i] = rule.declare(minds, i)
+    if LISTEN in stages:  # her listeners count it (eq. 1)
+        count(minds, start, stop)
+        for i in span(start, stop):
+            rule.remember(minds, i)
+
+
+def _order_of_play() -> tuple[int, ...]:
+    """Found by watching `play_round` ask for each stage, so that no driver can disagree with it."""
+    asked: list[Any] = []
+
+    class NoStage:
+        def __contains__(self, stage: object) -> bool:
+            asked.append(stage)
+            return False
+
+    unused: Any = None
+    play_round(unused, unused, NoStage(), 0, 0, False)
+    return tuple(asked)
+
+
+ORDER = _order_of_play()

@@ -1,0 +1,42 @@
+"""The model's attributes that an assignment could not change, and what to do instead."""
+
+from collections.abc import Mapping
+from numbers import Number
+from typing import Any
+
+from ..common.errors import ReadOnlyError
+
+# Arguments that can be assigned, and take effect.
+CHANGEABLE = ("true_state", "rounds_per_step", "leap_factor")
+RESEEDING = "The seed is fixed once the model is built. Build another, with rng=..."
+
+
+class FixedAttributes:
+    """A subclass may note down an argument as it was given. Any other value is refused."""
+
+    def __init__(self, arguments: Mapping[str, Any], model_class: type) -> None:
+        self._given = {
+            name: _mark(value) for name, value in arguments.items() if name not in CHANGEABLE
+        }
+        self._model_class = model_class
+
+    def check(self, name: str, value: object) -> None:
+        described = getattr(self._model_class, name, None)
+        is_report = isinstance(described, property) and described.fset is None
+        if name in ("rng", "seed") and (name == "rng" or _mark(value) != self._given[name]):
+            raise ReadOnlyError(RESEEDING)
+        if name in self._given and (is_report or _mark(value) != self._given[name]):
+            raise ReadOnlyError(
+                f"{name} is fixed once the model is built. Build another, with {name}=... "
+                "For an attribute of your own, choose another name."
+            )
+        if is_report:
+            raise ReadOnlyError(
+                f"{name} only reports on the model, and cannot be set. Build another model, or, "
+                "for an attribute of your own, choose another name."
+            )
+
+
+def _mark(value: object) -> object:
+    """Enough to know the value again, without keeping a large one alive."""
+    return value if value is None or isinstance(value, str | Number) else ("object", id(value))
