@@ -3,9 +3,9 @@
 from ..common.errors import InputError
 from ..common.words import suggest
 from .agent import LearningAgent
+from .kernel.draws import random_number
 from .kernel.minds import Minds
 from .kernel.neighbours import ties, weighted_average
-from .kernel.stages import random_number
 from .likelihoods import Gaussian
 from .rule import Rule
 from .rules import RULES

@@ -8,7 +8,7 @@ import mesa
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common.arrays import Floats, Integers
+from ..common.arrays import Floats
 from ..common.errors import InputError, ReadOnlyError, number, whole_number
 from ..common.probabilities import as_floats
 from ..common.read_only import ReadOnlyDict, read_only
@@ -38,12 +38,11 @@ class LearningAgent(mesa.Agent[Any]):
 
     _is_stock_agent = True
     _turns: Any
-    _minds: Minds
     _index: int
 
     def __init__(self, model: Any) -> None:
         turns, index = model.seat_agent(self)
-        vars(self).update(_turns=turns, _minds=turns.engine.minds, _index=index)
+        vars(self).update(_turns=turns, _index=index)
         super().__init__(model)
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -131,9 +130,15 @@ class LearningAgent(mesa.Agent[Any]):
         return self._by_neighbour(self._minds.trust[self._ties].tolist())
 
     @property
-    def neighbour_counts(self) -> Mapping[Hashable, Integers]:
-        """{neighbour's node: how often she has declared each state, plus 1}"""
-        return self._by_neighbour(read_only(self._minds.counts[self._minds.neighbour[self._ties]]))
+    def neighbour_counts(self) -> Mapping[Hashable, Any]:
+        """{neighbour's node: 1 plus the declarations of each state that she heard and recalls}"""
+        return self._by_neighbour(read_only(self._turns.engine.held_by(self._index)[1]))
+
+    @property
+    def neighbour_actions(self) -> Mapping[Hashable, int | None]:
+        """{neighbour's node: her last declaration, or None if she was silent or it was lost}"""
+        heard = self._turns.engine.held_by(self._index)[0].tolist()
+        return self._by_neighbour([None if action < 0 else action for action in heard])
 
     @property
     def signal(self) -> float | None:
@@ -195,19 +200,26 @@ class LearningAgent(mesa.Agent[Any]):
 
     @property
     def action(self) -> int | None:
-        """The state that she last declared. None before the first round."""
+        """The state that she last declared. None before the first round, and if she was silent."""
         action = int(self._minds.action[self._index])
         return None if action < 0 else action
 
     @action.setter
     def action(self, state: Any) -> None:
         turns, i = self._turns, self._index
-        if not (type(state) in _POSITIONS and 0 <= state < self._minds.n_states):
+        if state is None:
+            state = -1
+        elif not (type(state) in _POSITIONS and 0 <= state < turns.engine.minds.n_states):
             state = self.model.society.state_index(state, f"action of node {self.node!r}: state")
         if turns.actor is self and turns.method == "declare":
-            turns.engine.set_action(i, state)
+            turns.set_action(i, state)
         else:
-            turns.take(self, "declare", lambda: turns.engine.set_action(i, state))
+            turns.take(self, "declare", lambda: turns.set_action(i, state))
+
+    @property
+    def _minds(self) -> Minds:
+        minds: Minds = self._turns.engine.minds
+        return minds
 
     @property
     def _is_updating(self) -> bool:
@@ -253,7 +265,7 @@ _FIXED = {
         ("signal", "private_belief", "log_private_belief"), "Call receive(signal) in observe."
     ),
     **{
-        name: f"Build a model with the argument {argument}.{_RENAME}"
+        name: f"Give the model the argument {argument}.{_RENAME}"
         for name, argument in [
             ("stubborn", "stubborn={node: state}"),
             ("self_confidence", "self_confidence={node: number}"),

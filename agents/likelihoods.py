@@ -9,9 +9,7 @@ import numpy as np
 from ..common.arrays import Flags, Floats, Integers
 from ..common.errors import InputError, number
 from ..common.probabilities import as_floats, check_distributions
-
-# Two states whose likelihoods agree to this share of their size are one and the same to an agent.
-TIE = 1e-12
+from .kernel.numerics import TIE
 
 
 @dataclass(frozen=True)
@@ -78,6 +76,16 @@ class Likelihoods:
             rows = starts[sizes == size, None] + np.arange(size)
             cdf[rows] = cdf[rows].cumsum(axis=1)
         return cdf
+
+    def where(self, chosen: Flags, otherwise: Self) -> Self:
+        """These for the chosen agents, and the others' for the rest."""
+        table = np.concatenate([self.table, otherwise.table])
+        first = np.where(chosen, self.first, otherwise.first + len(self.table))
+        size = np.where(chosen, self.size, otherwise.size)
+        spread = np.where(chosen, self.spread, otherwise.spread)
+        _, owners, block_of = np.unique(first, return_index=True, return_inverse=True)
+        blocks = [(table[first[i] : first[i] + size[i]], spread[i]) for i in owners]
+        return self.from_blocks(blocks, block_of, self.n_states)
 
     def _blocks(self) -> tuple[Integers, Integers]:
         sizes = np.zeros(len(self.table), np.int64)

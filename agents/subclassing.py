@@ -1,13 +1,15 @@
 """What makes a subclass of the agent safe: its methods wait their turn, and none goes uncalled."""
 
 import functools
+import inspect
+import re
 import types
 from collections.abc import Callable
 from typing import Any
 
 from ..common.errors import InputError
 from ..common.words import suggest
-from .kernel.user_functions import names_in
+from .user_code.snapshots import names_in
 
 OVERRIDABLE = ("observe", "update_belief", "declare", "step")
 # How like one of those a method's name must be, if the class has got another of them right.
@@ -40,6 +42,12 @@ def overrides(kind: type, name: str) -> bool:
     return getattr(kind, name) is not getattr(_stock(kind), name)
 
 
+def replaces(kind: type, name: str) -> bool:
+    """Whether its own method never names the stock one."""
+    code = getattr(inspect.unwrap(getattr(kind, name)), "__code__", None)
+    return overrides(kind, name) and code is not None and name not in names_in(code)
+
+
 def prepare_subclass(kind: type) -> None:
     """Guard its methods, mixins' included, and refuse what could have no effect."""
     for name, value in vars(_stock(kind)).items():
@@ -70,10 +78,13 @@ def check_spelling(kind: type) -> None:
         if isinstance(function, types.FunctionType)
         for name in names_in(function.__code__)
     }
+    if overrides(kind, "receive") and not overrides(kind, "observe"):
+        raise InputError(f"{kind.__name__}.receive would never be called. Override observe too.")
     lacking = [name for name in OVERRIDABLE if not overrides(kind, name)]
     likeness = 0.6 if len(lacking) == len(OVERRIDABLE) else CLOSE_SPELLING
     for name, value in own.items():
-        if callable(value) and name not in called and not hasattr(stock, name):
+        is_report = re.match(r"[a-z]+ed(_|$)|steps$", name)  # such as `observed`
+        if callable(value) and name not in called and not (hasattr(stock, name) or is_report):
             spelt = "update_belief" if name == "update" else name.lower()
             if hint := suggest(spelt, lacking, likeness):
                 raise InputError(

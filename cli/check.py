@@ -60,6 +60,13 @@ def _describe(model: "SocialLearningModel", placed: bool) -> list[str]:
         f"States {some_of(society.states)}; the truth is {society.states[society.true_state]!r}.",
         f"{experts}.",
     ]
+    for name, values in society.options.items():
+        low, high = values.min(), values.max()
+        lines.insert(
+            -1,
+            f"{name.capitalize()} "
+            + (f"{low:g}." if low == high else f"from {low:g} to {high:g}."),
+        )
     if placed and informed.size:
         lines[-1] += (
             f" They were placed at random (--seed {model.seed}), and who learns how fast depends "

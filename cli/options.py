@@ -1,12 +1,13 @@
 """The options that describe a society, shared by the commands that take one."""
 
 import argparse
-import re
 from collections.abc import Sequence
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .model_options import add_option_arguments, has_options, option_overrides, stubborn_pairs
+from .numbers import count
 from .reading import add_reading_arguments, flag, reading_options
 
 # Written out because importing them would slow --help. A test keeps them true.
@@ -14,7 +15,10 @@ NETWORKS = (
     "ring, line, star, complete, grid, random, small-world, scale-free, two-communities, karate, "
     "florentine"
 )
-RULES = "belief-samples, linear, sampled-linear, log-linear, adaptive, min, degroot, isolated"
+RULES = (
+    "belief-samples, linear, sampled-linear, log-linear, adaptive, min, degroot, isolated, "
+    "min-samples, majority"
+)
 
 MODEL_OPTIONS = (
     "n_agents",
@@ -26,20 +30,6 @@ MODEL_OPTIONS = (
     "delta",
     "rng",
 )
-
-
-def count(text: str) -> int:
-    """A whole number as people type it: 1000, 1,000, 1e3 or 10^3."""
-    typed = text.replace("10^", "1e", text.startswith("10^"))
-    if re.fullmatch(r"\d{1,3}(,\d{3})+", typed):
-        typed = typed.replace(",", "")
-    try:
-        value = Decimal(typed)
-        if value.adjusted() < 40 and value == value.to_integral_value():
-            return int(value)
-    except (InvalidOperation, OverflowError):
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a whole number such as 5000 or 1e12")
 
 
 def add_society_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +49,7 @@ def add_society_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="size of a generated network (default: 30)",
     )
-    add("--rule", help=f"one of: {RULES} (default: belief-samples)")
+    add("--rule", help=f"one of: {RULES}, or one from --code (default: belief-samples)")
     add("--self-confidence", type=float, metavar="A", help="a_ii, from 0 to 1 (default: 0.1)")
     add(
         "--states",
@@ -79,6 +69,7 @@ def add_society_arguments(parser: argparse.ArgumentParser) -> None:
     add("--stubborn", action="append", metavar="NODE=STATE", help="may be given several times")
     add("--delta", type=float, help="step size of the adaptive rule (default: 0.1)")
     add("--seed", dest="rng", type=count, metavar="N", help="(default: a new one, which is shown)")
+    add_option_arguments(parser)
     add_reading_arguments(parser)
 
 
@@ -89,17 +80,22 @@ class Described(NamedTuple):
 
 
 def described_society(args: argparse.Namespace, rule_may_change: bool = False) -> Described:
-    from ..agents.rules import can_leap, find_rule
+    from ..agents.prepared_rule import prepare
+    from ..agents.rules import find_rule
     from ..common.errors import InputError
     from ..model.arguments import names_a_file, unused_arguments
+    from ..model.own_code import Code
 
     source = args.file or args.network or "karate"
-    reading, overrides = reading_options(args), _overrides(args)
+    code, reading = Code.of(args.code), reading_options(args)
+    overrides = _overrides(args) | option_overrides(args, code)
+    if args.rule is not None:
+        overrides["rule"] = code.rule(args.rule)
     described = Described({"network": source} | overrides, None, ())
     if names_a_scenario(args):
         from ..model.scenario import open_scenario
 
-        scenario = open_scenario(source, overrides=overrides, warn=False)
+        scenario = open_scenario(source, overrides=overrides, code=code, warn=False)
         described = Described(scenario.arguments, scenario.report, scenario.files)
     elif names_a_file(source):
         from ..model.files import load_network
@@ -115,10 +111,23 @@ def described_society(args: argparse.Namespace, rule_may_change: bool = False) -
         )
     for name, why in unused_arguments(described.arguments).items():
         if name in overrides and not (name == "delta" and rule_may_change):
-            raise InputError(f"{flag(name.removeprefix('n_'))} would have no effect: {why}")
-    if args.rule and not can_leap(find_rule(args.rule)):
-        described.arguments.pop("leap_factor", None)  # it went with the scenario's own rule
-    return described
+            typed = flag(name.removeprefix("n_")) if name in MODEL_OPTIONS else f"--set {name}"
+            raise InputError(f"{typed} would have no effect: {why}")
+    arguments = described.arguments
+    if args.code and isinstance(arguments.get("rule", ""), str) and "agent_class" not in arguments:
+        raise InputError(
+            "--code would have no effect. Choose from it with --rule or --agent-class."
+        )
+    cannot_leap = args.rule and not prepare(find_rule(arguments["rule"])).habits.rests_on_totals
+    if cannot_leap or args.forgetting or args.agent_class:
+        arguments.pop("leap_factor", None)  # it went with the scenario as it was
+    return described._replace(
+        files=[*described.files, *(args.code or ()), *_event_files(overrides)]
+    )
+
+
+def _event_files(overrides: dict[str, Any]) -> list[Path]:
+    return [Path(event["network"]) for event in overrides.get("events", ()) if "network" in event]
 
 
 def names_a_scenario(args: argparse.Namespace) -> bool:
@@ -126,7 +135,6 @@ def names_a_scenario(args: argparse.Namespace) -> bool:
 
 
 def _overrides(args: argparse.Namespace) -> dict[str, Any]:
-    from ..common.errors import InputError
 
     given = {name: value for name in MODEL_OPTIONS if (value := getattr(args, name)) is not None}
     if args.states is not None:
@@ -137,11 +145,11 @@ def _overrides(args: argparse.Namespace) -> dict[str, Any]:
             else {"states": args.states}
         )
     if args.stubborn:
-        if not all("=" in pair for pair in args.stubborn):
-            raise InputError("--stubborn takes NODE=STATE, such as --stubborn 33=1.")
-        given["stubborn"] = dict(pair.rsplit("=", 1) for pair in args.stubborn)
+        given["stubborn"] = stubborn_pairs("--stubborn", args.stubborn)
     return given
 
 
 def describes_society(args: argparse.Namespace) -> bool:
-    return bool(args.file or args.network or reading_options(args) or _overrides(args))
+    return bool(
+        args.file or args.network or reading_options(args) or _overrides(args) or has_options(args)
+    )

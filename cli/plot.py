@@ -4,9 +4,11 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from .options import count
+from .model_options import add_code_argument
+from .numbers import count
+from .outputs import add_overwrite_argument
 
-FIGURES = ("learning", "error", "bits", "mislearning", "heat-map", "network")
+FIGURES = ("learning", "error", "bits", "mislearning", "waiting", "heat-map", "network")
 FORMATS = ("pdf", "svg", "png")
 DEFAULT_FORMATS = ("pdf", "png")
 
@@ -46,10 +48,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--column",
         metavar="NAME",
         help="what the learning, bits and heat-map figures show: mean_belief (default), "
-        "min_belief, share_correct, mean_error, mean_log_odds or min_log_odds",
+        "min_belief, share_correct, mean_error, mean_log_odds, min_log_odds or your own",
     )
     add("--until", metavar="ROUND", type=count, help="end the figures at this round")
     add("--inputs", metavar="DIR", type=Path, help="the sweep file's folder, if it has moved")
+    add(
+        "--belief",
+        type=float,
+        metavar="P",
+        help="what all must pass in the waiting figure (default: 0.99)",
+    )
+    add_code_argument(parser)
+    add_overwrite_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -63,6 +73,9 @@ def run(args: argparse.Namespace) -> None:
         column=args.column,
         until=args.until,
         inputs=args.inputs,
+        belief=args.belief,
+        code=args.code,
+        overwrite=args.overwrite or args.out is None,
     )
 
 

@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import INTERRUPTED
-from .options import add_society_arguments, count, described_society, describes_society
+from .numbers import count
+from .options import add_society_arguments, described_society, describes_society
 from .outputs import add_overwrite_argument, check_nothing_is_lost, check_writable, is_same_file
 
 DEFAULT_ROUNDS = 10_000
@@ -29,13 +30,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the round to stop at, such as 5000 or 1e12 (default: %(default)s)",
     )
     method = run.add_mutually_exclusive_group()
-    method.add_argument(
-        "--leap", action="store_true", help="approximate: reaches 1e15 in a moment (belief-samples)"
-    )
+    method.add_argument("--leap", action="store_true", help="approximate: reaches 1e15 in a moment")
     method.add_argument("--exact", action="store_true", help="play each round, even for hours")
     run.add_argument("--resume", type=Path, metavar="FILE", help="continue from this checkpoint")
     add = parser.add_argument_group("output").add_argument
     add("--csv", type=Path, metavar="FILE", help="write a row for each of 10 rounds a decade")
+    add("--every", type=count, metavar="N", help="record every N rounds instead")
+    add(
+        "--belief",
+        type=float,
+        metavar="P",
+        help="say when all pass this belief in the truth (default: 0.99)",
+    )
     add("--per-agent", action="store_true", help="with --csv: a row for each agent at each")
     add("--save", type=Path, metavar="FILE", help="write a checkpoint at the end, or on Ctrl-C")
     add_overwrite_argument(parser)
@@ -47,16 +53,16 @@ def run(args: argparse.Namespace) -> int:
 
     _check(args)
     if args.resume:
-        _check_outputs(args, [])
-        model = SocialLearningModel.load(args.resume)
+        _check_outputs(args, args.code or [])
+        model = SocialLearningModel.load(args.resume, code=args.code)
     else:
         arguments, report, files = described_society(args)
         _check_outputs(args, files)
         model = SocialLearningModel(**arguments)
         if report:
             print(report, end="\n\n")
-    leap = args.leap or (model.leap_factor is not None and not args.exact)
-    simulation = Simulation(model, args.rounds, leap, args.per_agent)
+    leap = args.leap or (model.leap_factor is not None and not (args.exact or args.resume))
+    simulation = Simulation(model, args.rounds, leap, args.per_agent, args.every, args.belief)
     if not (leap or args.exact):
         simulation.refuse_if_slow()
     finished = simulation.run()

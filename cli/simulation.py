@@ -9,33 +9,47 @@ import pandas as pd
 from tqdm import tqdm
 
 from ..common.atomic import replacing
-from ..common.errors import InputError
+from ..common.errors import InputError, whole_number
+from ..common.probabilities import TARGET, log_odds_of
 from ..common.spreadsheet import csv_text
-from ..model import SocialLearningModel, log_spaced_rounds
+from ..model import SocialLearningModel, evenly_spaced_rounds, log_spaced_rounds
+from ..model.pace import refuse_if_slow, rounds_in_a_moment
 
 MOST_LINES = 8
 
 
 class Simulation:
-    def __init__(self, model: SocialLearningModel, last: int, leap: bool, per_agent: bool) -> None:
+    def __init__(
+        self,
+        model: SocialLearningModel,
+        last: int,
+        leap: bool,
+        per_agent: bool,
+        every: int | None,
+        belief: float | None,
+    ) -> None:
         self.model, self.leap, self.per_agent = model, leap, per_agent
-        self.stops = [stop for stop in log_spaced_rounds(last) if stop > model.round]
+        self.belief = TARGET if belief is None else belief
+        self.log_odds = log_odds_of(self.belief)
+        whole_number(last, "rounds", 1, model.last_round)
+        stops = log_spaced_rounds(last) if every is None else evenly_spaced_rounds(last, every)
+        self.stops = [stop for stop in stops if stop > model.round]
         if not self.stops:
             raise InputError(f"--rounds must be past the checkpoint's round, {model.round:,}.")
         if leap:
             model.leap(model.round)  # refuses at once what cannot leap
         self.rows: list[dict[str, Any]] = []
         self.beliefs: list[Any] = []
-        self.batch = model.engine.rounds_per_call
+        self.batch = rounds_in_a_moment(model)
 
     def refuse_if_slow(self) -> None:
         remedy = (
             "Add --leap to approximate them in moments"
             if self.model.can_leap
-            else "Ask for fewer (only the belief-samples rule can --leap)"
+            else f"{self.model.why_no_leap()}. Ask for fewer"
         )
         rounds = self.stops[-1] - self.model.round
-        self.model.engine.refuse_if_slow(rounds, f"{remedy}, or add --exact to play them all.")
+        refuse_if_slow(self.model, rounds, f"{remedy}, or add --exact to play them all.")
 
     def run(self) -> bool:
         """Whether the run reached its end. After Ctrl-C the rows so far are kept."""
@@ -86,14 +100,28 @@ class Simulation:
         ]
         decades = [row for row in self.rows[:-1] if str(row["round"]).rstrip("0") == "1"]
         for row in [*decades[:: math.ceil(len(decades) / MOST_LINES) or 1], self.rows[-1]]:
-            number = f"{row['round']:,}" if row["round"] < 10**9 else f"{row['round']:.4g}"
             lines.append(
-                f"{number:>12}  {row['mean_belief']:11.4f}  {row['min_belief']:13.4f}  "
+                f"{_shown(row['round']):>12}  {row['mean_belief']:11.4f}  "
+                f"{row['min_belief']:13.4f}  "
                 f"{row['share_correct']:12.0%}" + "  leaped" * row["leaped"]
             )
         lines += ["", "Beliefs are in the true state. An agent is right if she ranks it first."]
+        reached = (row["round"] for row in self.rows if row["min_log_odds"] > self.log_odds)
+        who = "All who are not stubborn" if (society.stubborn >= 0).any() else "All"
+        if first := next(reached, None):
+            lines.append(f"{who} first passed {100 * self.belief:g}% by round {_shown(first)}.")
+        else:
+            lines.append(f"At no recorded round had {who.lower()} passed {100 * self.belief:g}%.")
         if model.leaped:
             lines.append("Rows marked leaped are approximate.")
-        elif model.can_leap and self.rows[-1]["mean_belief"] < 0.99:
+        elif (
+            model.can_leap
+            and model.rule.name == "belief-samples"
+            and not (first or society.options)
+        ):
             lines.append("This rule learns by a slow power law: try --rounds 1e15 --leap.")
         return "\n".join(lines)
+
+
+def _shown(round_number: int) -> str:
+    return f"{round_number:,}" if round_number < 10**9 else f"{round_number:.4g}"

@@ -6,6 +6,7 @@ import warnings
 from pathlib import Path
 
 from . import INTERRUPTED
+from .model_options import add_code_argument
 from .plot import DEFAULT_FORMATS, draw
 
 
@@ -20,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="ADDRESS",
         help="run on this Dask cluster, as in tcp://127.0.0.1:8786",
     )
+    add_code_argument(parser)
     add("--plot", action="store_true", help="then draw the figures, into DIR/figures")
     add("--quiet", action="store_true", help="show no progress")
 
@@ -32,6 +34,7 @@ def run(args: argparse.Namespace) -> int:
         report = run_sweep(
             args.file,
             args.out,
+            code=args.code,
             workers=args.workers,
             scheduler=args.scheduler,
             progress=not args.quiet,
@@ -43,5 +46,5 @@ def run(args: argparse.Namespace) -> int:
         return INTERRUPTED
     print(report, file=sys.stderr if report.failed else sys.stdout, flush=True)
     if args.plot and report.failed < report.total:
-        draw(args.out, None, formats=DEFAULT_FORMATS)
+        draw(args.out, None, formats=DEFAULT_FORMATS, code=args.code)
     return 1 if report.failed else 0

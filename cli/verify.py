@@ -7,7 +7,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from .options import count
+from .numbers import count
 from .outputs import add_overwrite_argument, begins, check_nothing_is_lost
 from .plot import FORMATS
 from .printing import say

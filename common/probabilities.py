@@ -1,14 +1,17 @@
 """Checks on the probabilities that users give."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
 from .arrays import Floats
-from .errors import InputError
+from .errors import InputError, number
 
 # Wide enough for probabilities that were stored in single precision.
 SUM_TOLERANCE = 1e-6
+# The belief in the truth at which an agent counts as having learned it.
+TARGET = 0.99
 
 
 def as_floats(values: object, argument: str) -> Floats:
@@ -39,3 +42,9 @@ def check_distributions(rows: Floats, describe: Callable[..., str]) -> Floats:
     inexact = gaps > 1e-13
     rows[inexact] /= totals[inexact][..., None]
     return rows
+
+
+def log_odds_of(belief: float) -> float:
+    if not 0 < number(belief, "belief") < 1:
+        raise InputError(f"belief must be above 0 and below 1, such as 0.99, not {belief}.")
+    return math.log(belief / (1 - belief))

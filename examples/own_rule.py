@@ -8,13 +8,11 @@ import pandas as pd
 from belief_samples.agents import Rule, weighted_average
 from belief_samples.model import SocialLearningModel
 
-KEEP = 0.99  # the share of a declaration that survives each round
-
 
 def remember(minds, i):
     """memory[i] is the log of (1 + agent i's faded count of each state)."""
     for state in range(minds.n_states):
-        faded = KEEP * (math.exp(minds.memory[i, state]) - 1) + (minds.action[i] == state)
+        faded = minds.keep * (math.exp(minds.memory[i, state]) - 1) + (minds.action[i] == state)
         minds.memory[i, state] = math.log(1 + faded)
 
 
@@ -22,7 +20,8 @@ def update(minds, i):
     weighted_average(minds, i, minds.log_private, minds.memory, minds.score)
 
 
-forgetful = Rule("forgetful", update, remember=remember)
+# keep is the share of a declaration that survives each round.
+forgetful = Rule("forgetful", update, remember=remember, parameters={"keep": 0.99})
 
 if __name__ == "__main__":
     rows = mesa.batch_run(

@@ -3,6 +3,7 @@
 from .sweep.replaying import replay
 from .sweep.results import IncompleteResultsWarning, load_results
 from .sweep.running import FailedRunsWarning, SweepReport, run_sweep
+from .sweep.waits import rounds_to_reach
 
 __all__ = [
     "FailedRunsWarning",
@@ -10,5 +11,6 @@ __all__ = [
     "SweepReport",
     "load_results",
     "replay",
+    "rounds_to_reach",
     "run_sweep",
 ]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from .log_time import log_spaced_rounds
+from .recorded_rounds import evenly_spaced_rounds, log_spaced_rounds
 from .social_learning import SocialLearningModel
 from .society.diagnosis import AssumptionWarning
 from .society.generators import NETWORKS
@@ -18,6 +18,7 @@ __all__ = [
     "Network",
     "SocialLearningModel",
     "Society",
+    "evenly_spaced_rounds",
     "log_spaced_rounds",
     "read_network",
 ]

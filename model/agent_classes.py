@@ -1,29 +1,29 @@
 """From the argument `agent_class` to the class of each agent."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from ..agents import LearningAgent
-from ..agents.subclassing import check_spelling, prepare_subclass
+from ..agents.subclassing import check_spelling
 from ..common.errors import BATCH_RUN_HINT, InputError
 from .society.society import Society
 
 
-def agent_classes(agent_class: object, society: Society) -> list[type[LearningAgent]]:
+def agent_classes(agent_class: object, society: Society, check: bool) -> list[type[LearningAgent]]:
     """From one class for all, or from {node: class}."""
     by_node = agent_class if isinstance(agent_class, Mapping) else {...: agent_class}
     chosen = society.node_index.by_position(by_node, "agent_class", "subclass")
-    checked = {id(kind): _checked(kind) for kind in {id(k): k for k in chosen.values()}.values()}
-    return [
-        checked[id(chosen[i])] if i in chosen else LearningAgent for i in range(society.n_agents)
-    ]
+    classes: list[Any] = [chosen.get(i, LearningAgent) for i in range(society.n_agents)]
+    for kind in {id(kind): kind for kind in classes}.values():
+        _check_is_subclass(kind)
+        if check:
+            check_spelling(kind)
+    return classes
 
 
-def _checked(agent_class: object) -> type[LearningAgent]:
-    if isinstance(agent_class, type) and issubclass(agent_class, LearningAgent):
-        prepare_subclass(agent_class)  # again, for methods assigned since the class was defined
-        check_spelling(agent_class)
-        return agent_class
-    raise InputError(
-        "agent_class must be a subclass of LearningAgent, or a dict {node: subclass}, "
-        f"not {agent_class!r:.60}.{BATCH_RUN_HINT}"
-    )
+def _check_is_subclass(agent_class: object) -> None:
+    if not (isinstance(agent_class, type) and issubclass(agent_class, LearningAgent)):
+        raise InputError(
+            "agent_class must be a subclass of LearningAgent, or a dict {node: subclass}, "
+            f"not {agent_class!r:.60}.{BATCH_RUN_HINT}"
+        )

@@ -11,16 +11,19 @@ import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 
-from ..agents import RULES
-from ..agents.rules import find_rule, is_built_in
-from ..common.errors import BATCH_RUN_HINT, InputError, whole_number
+from ..agents import Rule
+from ..agents.prepared_rule import prepare
+from ..agents.rules import find_rule
+from ..common.errors import BATCH_RUN_HINT, InputError, number, whole_number
 from ..common.limits import MAX_AGENTS
 from ..common.probabilities import as_floats
 from ..common.words import suggest
 from .mesa_internals import called_by_batch_run
+from .reporters import Summary
 from .society.building import check_stated_size
 from .society.generators import GENERATORS, NETWORKS, OBSERVED_NETWORKS
 from .society.network import Network
+from .society.options import OPTIONS
 from .society.seeds import Stream, generator
 
 DEFAULT_NETWORK = "karate"
@@ -28,11 +31,24 @@ DEFAULT_AGENTS = 30
 DEFAULT_RULE = "belief-samples"
 DEFAULT_DELTA = 0.1
 
-# An argument, and the one that decides whether it is used.
+MODEL_ARGUMENTS = frozenset(
+    {
+        *("network", "n_agents", "n_states", "states", "true_state", "rng"),
+        *("likelihoods", "true_likelihoods", "n_experts", "accuracy", "priors"),
+        *("self_confidence", "stubborn", "events", *OPTIONS),
+        *("rule", "delta", "agent_class"),
+        *("rounds_per_step", "leap_factor", "collect_agents", "threads"),
+    }
+)
+# Keys of scenarios and columns of results, which a rule's parameter would be mistaken for.
+RESERVED = ("version", "title", "description", "groups", "seed", "replicate", *Summary._fields)
+SYNONYMS = {"seed": "rng", "graph": "network", "truth": "true_state"}
+
+# An argument, and the one that decides whether it is used. For a parameter, that is the rule.
 DECIDED_BY = {"n_agents": "network", "accuracy": "likelihoods", "delta": "rule"}
 
 
-def find_network(arguments: Mapping[str, Any], seed: int) -> Network:
+def find_network(arguments: Mapping[str, Any], seed: int, from_round: int = 0) -> Network:
     network = DEFAULT_NETWORK if arguments["network"] is None else arguments["network"]
     if isinstance(network, Network):
         return network
@@ -46,8 +62,8 @@ def find_network(arguments: Mapping[str, Any], seed: int) -> Network:
         size = DEFAULT_AGENTS if arguments["n_agents"] is None else arguments["n_agents"]
         size = whole_number(size, "n_agents", 1, MAX_AGENTS)
         if is_generated(network):
-            check_stated_size(size, arguments["n_states"], arguments["states"])
-        return GENERATORS[network](size, generator(seed, Stream.NETWORK))
+            check_stated_size(size, arguments.get("n_states"), arguments.get("states"))
+        return GENERATORS[network](size, generator(seed, Stream.NETWORK, from_round))
     if isinstance(network, os.PathLike) or (isinstance(network, str) and names_a_file(network)):
         from .files import load_network
 
@@ -83,12 +99,12 @@ def unused_arguments(arguments: Mapping[str, Any]) -> dict[str, str]:
             "it is for experts that the model places, and here likelihoods are given. "
             "Leave it out, or change the likelihoods."
         )
-    if "delta" in given:
+    for name in given.keys() - MODEL_ARGUMENTS | given.keys() & {"delta"}:
         rule = find_rule(given.get("rule", DEFAULT_RULE))
-        if is_built_in(rule) and rule != RULES["adaptive"]:
-            unused["delta"] = (
-                f"it is the step size of the rule 'adaptive', and the rule is {rule.name!r}. "
-                "Leave it out, or choose that rule."
+        if name not in parameters_of(rule):
+            unused[name] = (
+                f"the rule {rule.name!r} has no such parameter. Leave it out, or choose "
+                + ("the rule 'adaptive'." if name == "delta" else "a rule that has it.")
             )
     return unused
 
@@ -104,13 +120,37 @@ def refuse_unused(arguments: Mapping[str, Any], n_nodes: int) -> None:
     if type(confidence) is int and confidence == 0 and called_by_batch_run():
         raise InputError(f"For no self-confidence at all, write 0.0.{BATCH_RUN_HINT}")
     for name, why in unused_arguments(arguments).items():
-        is_chosen = arguments[DECIDED_BY[name]] is not None
+        decider = DECIDED_BY.get(name, "rule")
+        is_chosen = arguments[decider] is not None
         # A loop over rules may pass one delta to them all.
-        if (name == "delta" and is_chosen) or (name == "n_agents" and arguments[name] == n_nodes):
+        is_shared = name == "delta" and is_chosen and not called_by_batch_run()
+        if is_shared or (name == "n_agents" and arguments[name] == n_nodes):
             continue
+        known = [*MODEL_ARGUMENTS, *find_rule(arguments["rule"] or DEFAULT_RULE).parameters]
+        if name not in MODEL_ARGUMENTS and (hint := suggest(SYNONYMS.get(name, name), known, 0.8)):
+            raise InputError(f"The model has no argument {name!r}.{hint}")
         if not (is_chosen and called_by_batch_run()):
             raise InputError(f"{name} would have no effect: {why}")
         # batch_run passes each argument to every combination, and another may need it.
         warnings.warn(
-            f"{name} has no effect on some runs, because of their {DECIDED_BY[name]}.", stacklevel=3
+            f"{name} has no effect on some runs, because of their {decider}.", stacklevel=3
         )
+
+
+def parameters_of(rule: Rule) -> dict[str, float]:
+    """With their defaults. Any rule may read `delta` without declaring it."""
+    if clashing := sorted(rule.parameters.keys() & {*MODEL_ARGUMENTS, *RESERVED} - {"delta"}):
+        raise InputError(f"rule {rule.name!r}: the name {clashing[0]!r} is taken. Choose another.")
+    reads_delta = "delta" in rule.parameters or prepare(rule).habits.reads({"delta"})
+    return ({"delta": DEFAULT_DELTA} if reads_delta else {}) | dict(rule.parameters)
+
+
+def rule_parameters(rule: Rule, arguments: Mapping[str, Any]) -> dict[str, float]:
+    """The values for one run."""
+    values = {"delta": DEFAULT_DELTA, **parameters_of(rule)}
+    for name in values:
+        if arguments.get(name) is not None:
+            values[name] = number(arguments[name], name)
+    if not 0 < values["delta"] <= 1:
+        raise InputError(f"delta must be above 0 and at most 1, not {values['delta']}.")
+    return values

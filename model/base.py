@@ -2,8 +2,9 @@
 
 import copy
 import dataclasses
+import functools
 import warnings
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, Self
 
@@ -13,14 +14,15 @@ import numpy as np
 from scipy.special import log_softmax
 
 from ..agents import LearningAgent, Rule
-from ..agents.rules import can_leap
 from ..common.arrays import Floats, Integers
 from ..common.errors import InputError, ReadOnlyError, number, whole_number
-from ..common.limits import MAX_ROUND
-from ..common.read_only import read_only
+from ..common.limits import MAX_COUNT, MAX_ROUND
+from ..common.read_only import ReadOnlyDict, read_only
 from .engine.engine import Engine
 from .engine.roster import Roster
+from .engine.round import ORDER
 from .engine.turns import Turns
+from .events import Event, changed, checked_changes
 from .fixed import RESEEDING, FixedAttributes
 from .mesa_internals import MesaModel, registered_agents
 from .society.diagnosis import AssumptionWarning, diagnose
@@ -34,24 +36,31 @@ class SocietyModel(MesaModel[LearningAgent]):
     # While a checkpoint is opened, the file and not the caller gives the arguments.
     _is_loading = False
 
-    def __init__(self, society: Society, engine: Engine, seed: int) -> None:
+    def __init__(self, society: Society, engine: Engine, seed: int, events: list[Event]) -> None:
         self._earlier_attributes = set(vars(self)) - {"_is_loading"}
         super().__init__(rng=seed)
         self.seed, self._society, self._engine = seed, society, engine
         self._problems = _warn_of_problems(society, [])
         self._roster = Roster(society.n_agents)
-        self._turns = Turns(engine, self._roster, self._check_mesa)
+        self._turns = Turns(engine, self._roster, self._check_mesa, self._apply_events)
+        self._events, self._n_applied = events, 0
+        self._start: Society | None = society
+        self._as_built = society
         self._has_agents = False
         self._graph: nx.DiGraph[Any] | None = None
         self._space: Any = None
 
     def _finish_building(self, arguments: Mapping[str, Any]) -> None:
+        self._apply_events()
         self._stock_attributes = {
             *vars(self),
             "_stock_attributes",
             "_fixed",
         } - self._earlier_attributes
-        self._fixed = FixedAttributes({**arguments, "seed": self.seed}, type(self))
+        given = {**arguments, "seed": self.seed, "n_agents": self._society.n_agents}
+        self._fixed = FixedAttributes(given, type(self))
+        if not self._is_loading:
+            self._fixed.check_set_early(self, arguments)
 
     @classmethod
     def from_saved_arguments(cls, arguments: Mapping[str, Any]) -> Self:
@@ -65,6 +74,15 @@ class SocietyModel(MesaModel[LearningAgent]):
     def own_attributes(self) -> dict[str, Any]:
         """What users have added to the model, which goes into checkpoints."""
         return {name: it for name, it in vars(self).items() if name not in self._stock_attributes}
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)  # type: ignore[no-untyped-call]
+        for name, value in vars(cls).items():
+            if isinstance(vars(SocietyModel).get(name), property) and not hasattr(value, "__get__"):
+                raise InputError(
+                    f"{cls.__name__}.{name} would hide the model's own {name}, and not change the "
+                    "run. Pass it as an argument, or choose another name."
+                )
 
     def __setattr__(self, name: str, value: Any) -> None:
         if self._fixed and not self._is_loading:
@@ -110,6 +128,12 @@ class SocietyModel(MesaModel[LearningAgent]):
         return self._engine.rule
 
     @property
+    def parameters(self) -> Mapping[str, float]:
+        """The values of the rule's parameters."""
+        values, habits = self._engine.parameters, self._engine.prepared.habits
+        return ReadOnlyDict({name: values[name] for name in values if name in habits.fields})
+
+    @property
     def delta(self) -> float:
         return self._engine.minds.delta
 
@@ -120,12 +144,65 @@ class SocietyModel(MesaModel[LearningAgent]):
 
     @true_state.setter
     def true_state(self, state: int | str) -> None:
-        truth = self._society.state_index(state, "true_state")
-        if truth != self.true_state:
-            society = dataclasses.replace(self._society, true_state=truth)
-            self._problems = _warn_of_problems(society, self._problems)
-            self._society = society
+        self.change(true_state=state)
+
+    def change(self, **changes: Any) -> None:
+        """Change `true_state`, `network`, `self_confidence` or `stubborn`, from the next round on.
+
+        The network must have the same nodes. Private beliefs and counts carry over.
+        """
+        checked = checked_changes(changes, self._society, self.seed, self._engine.round)
+        if checked.keys() != {"true_state"}:
+            self._turns.check_between_rounds("change the society")
+        self._apply(checked)
+        if self._start and not self._n_applied:
+            self._start = self._society
+
+    def _apply(self, changes: Mapping[str, Any]) -> None:
+        society = changed(self._society, changes)
+        self._problems = _warn_of_problems(society, self._problems)
+        if changes.keys() != {"true_state"}:
+            self._turns.keep_last_round()
+            self._engine.set_ties(society)
+            self._graph = self._space = None
+        self._engine.set_truth(society)
+        self._society = society
+
+    def _apply_events(self) -> None:
+        events = self._events
+        while self._n_applied < len(events) and events[self._n_applied].round <= self._engine.round:
+            self._apply(events[self._n_applied].changes)
+            self._n_applied += 1
+
+    def _stops_on_the_way(self, last: int) -> Iterator[int]:
+        """The rounds of the events up to `last`, and then that. Each is applied as it is passed."""
+        while self._engine.round < last:
+            is_due = self._n_applied < len(self._events)
+            yield min(last, self._events[self._n_applied].round) if is_due else last
+            self._apply_events()
+
+    @property
+    def events_to_come(self) -> Sequence[Event]:
+        return self._events[self._n_applied :]
+
+    def final_society(self) -> Society:
+        """As it will be after the last event."""
+        return functools.reduce(
+            changed, (event.changes for event in self.events_to_come), self._society
+        )
+
+    @property
+    def history(self) -> tuple[Society, Sequence[Event]] | None:
+        """The society before its first event, and all the events, unless a checkpoint lost them."""
+        return None if self._start is None else (self._start, tuple(self._events))
+
+    def resume_from(self, log_priors: Floats, has_had_events: bool) -> None:
+        """For a checkpoint: put back the priors, and undo what a subclass's __init__ changed."""
+        society = dataclasses.replace(self._as_built, log_priors=log_priors)
+        if self._society is not self._as_built:
+            self._engine.set_ties(society)
             self._engine.set_truth(society)
+        self._society, self._start = society, None if has_had_events else society
 
     @property
     def rounds_per_step(self) -> int:
@@ -181,7 +258,22 @@ class SocietyModel(MesaModel[LearningAgent]):
 
     @property
     def can_leap(self) -> bool:
-        return not self.has_custom_agents and can_leap(self.rule)
+        return not self.why_no_leap()
+
+    def why_no_leap(self) -> str:
+        if self.has_custom_agents:
+            return "Custom agents cannot leap"
+        if "forgetting" in self._society.options:
+            return "Agents who forget cannot leap"
+        if not self._engine.prepared.habits.rests_on_totals:
+            return f"The rule {self.rule.name!r} cannot leap"
+        return ""
+
+    @property
+    def last_round(self) -> int:
+        """The last that can be played, before counts would overflow."""
+        samples = self._society.options.get("samples")
+        return MAX_ROUND if samples is None else min(MAX_ROUND, MAX_COUNT // int(samples.max()))
 
     @property
     def beliefs(self) -> Floats:
@@ -212,7 +304,7 @@ class SocietyModel(MesaModel[LearningAgent]):
 
     @property
     def actions(self) -> Integers:
-        """The last round's, or -1 before the first."""
+        """The last round's, or -1 before the first and for those who were silent."""
         return self._engine.minds.action.astype(np.int64)
 
     # The agents are made when first asked for: a run that reads only arrays does not pay for them.
@@ -266,25 +358,29 @@ class SocietyModel(MesaModel[LearningAgent]):
             for kind in classes or [LearningAgent] * self._society.n_agents:
                 kind(self)
             self._roster.learners = tuple(self._roster.learners)
-            if classes:
-                self._roster.find_overrides()
+            self._roster.kinds = set(classes) - {LearningAgent}
+            self._roster.find_overrides()
 
     def _check_can_leap(self) -> None:
-        if not self.can_leap:
-            what = "Custom agents" if self.has_custom_agents else f"The rule {self.rule.name!r}"
+        if reason := self.why_no_leap():
             raise InputError(
-                f"{what} cannot leap: only the stock 'belief-samples' rule rests on running "
-                "totals. Play the rounds exactly, with advance."
+                f"{reason}: a leap needs beliefs that rest on running totals alone, as under "
+                "'belief-samples' and 'min-samples'. Play the rounds exactly, with advance."
             )
 
     def _check_mesa(self) -> None:
         """Before rounds are played: nothing that Mesa was told would be ignored."""
         self._check_no_event_is_skipped()
+        self._roster.find_overrides()
+        self._apply_events()  # in case Ctrl-C came between a round and its events
         if len(registered_agents(self)) != len(self._roster.learners) + len(self._roster.others):
             raise InputError(
                 "Agents were taken out of model.agents, but every node plays every round. "
                 "Add them back, and use select without inplace."
             )
+
+    def _is_observing(self) -> int:
+        return self.round if self._turns.stage == ORDER[0] else 0
 
     def _undo_on_error(self) -> Callable[[], None] | None:
         # A round that was opened before this step is not the step's to undo.

@@ -1,10 +1,13 @@
 """The model's attributes that an assignment could not change, and what to do instead."""
 
+import inspect
 from collections.abc import Mapping
 from numbers import Number
 from typing import Any
 
 from ..common.errors import ReadOnlyError
+from .arguments import unused_arguments
+from .events import KEYS
 
 # Arguments that can be assigned, and take effect.
 CHANGEABLE = ("true_state", "rounds_per_step", "leap_factor")
@@ -25,6 +28,15 @@ class FixedAttributes:
         is_report = isinstance(described, property) and described.fset is None
         if name in ("rng", "seed") and (name == "rng" or _mark(value) != self._given[name]):
             raise ReadOnlyError(RESEEDING)
+        if (
+            name in KEYS
+            and name != "true_state"
+            and (is_report or _mark(value) != self._given[name])
+        ):
+            raise ReadOnlyError(
+                f"To change {name}, call model.change({name}=...). "
+                "For an attribute of your own, choose another name."
+            )
         if name in self._given and (is_report or _mark(value) != self._given[name]):
             raise ReadOnlyError(
                 f"{name} is fixed once the model is built. Build another, with {name}=... "
@@ -35,6 +47,25 @@ class FixedAttributes:
                 f"{name} only reports on the model, and cannot be set. Build another model, or, "
                 "for an attribute of your own, choose another name."
             )
+
+    def check_set_early(self, model: object, arguments: Mapping[str, Any]) -> None:
+        """A value set on the class, or before `super().__init__`, in place of an argument."""
+        for name in arguments.keys() - {
+            *CHANGEABLE,
+            "rng",
+            *unused_arguments({**arguments, "accuracy": 0.7}),
+        }:
+            value = inspect.getattr_static(model, name, None)
+            if (
+                value is not None
+                and not hasattr(value, "__get__")
+                and arguments[name] is None
+                and _mark(value) != self._given[name]
+            ):
+                raise ReadOnlyError(
+                    f"The attribute {name} has no effect on the model. Pass it as the argument "
+                    f"{name}=..., or choose another name."
+                )
 
 
 def _mark(value: object) -> object:

@@ -39,6 +39,19 @@ class MesaModel[Agent: mesa.Agent[Any]](mesa.Model[Agent, Any]):
         finally:
             vars(self)["_clock_is_running"] = False
 
+    def _do_step(self) -> None:
+        waiting = self._is_observing()
+        super()._do_step()
+        if waiting and self._is_observing() == waiting:
+            raise InputError(
+                "A second step has ended with the same round still at observe. A step that plays "
+                "a round by hand must also call update_belief and declare."
+            )
+
+    def _is_observing(self) -> int:
+        """The number of the round, if it is open and at its first stage, and else 0."""
+        return 0
+
     def _undo_on_error(self) -> Callable[[], None] | None:
         """What to call if the steps and events that are about to run should raise."""
         return None
@@ -69,10 +82,22 @@ def registered_agents(model: mesa.Model[Any, Any]) -> Any:
 
 def set_clock(model: mesa.Model[Any, Any], steps: int, time: float) -> None:
     # Steps fall on whole times, and resuming schedules one for a unit after now.
-    model.steps, model.time = steps, float(math.floor(time))
+    model.steps, model.time = steps, float(steps if 0 <= time - steps <= 1 else math.floor(time))
     model._default_schedule.pause()
     model._default_schedule.resume()
     model.time = time
+
+
+def cancel_events(model: mesa.Model[Any, Any], until: float) -> None:
+    """Those due by then. Unless that is all of them, recurring ones carry on from now."""
+    for generator in model._event_generators - {model._default_schedule}:
+        if until == math.inf:
+            generator.cancel()
+        elif generator.pause():
+            generator.resume()
+    for event in model._event_list.peek_ahead(len(model._event_list)):
+        if event.time <= until and event is not model._default_schedule._current_event:
+            event.cancel()
 
 
 def called_by_batch_run() -> bool:

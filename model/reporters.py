@@ -28,7 +28,7 @@ AGENT_COLUMNS = ("node", "belief", "private_belief", "signal", "action")
 def summarise(model: Any) -> Summary:
     engine = model.engine
     mean, least, correct, error, mean_log_odds, min_log_odds = engine.measures()
-    bits = engine.round * engine.rule.bits(engine.minds.n_states)
+    bits = engine.messages_sent() * engine.prepared.habits.bits(engine.minds.n_states)
     return Summary(
         *(model.round, mean, least, correct, error, bits, engine.leaped, model.seed),
         *(mean_log_odds, min_log_odds),

@@ -1,6 +1,5 @@
 """The Mesa model."""
 
-import inspect
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
@@ -11,15 +10,18 @@ from numpy.typing import ArrayLike, NDArray
 from ..agents import LearningAgent, Rule
 from ..agents.agent import checked_signal
 from ..agents.rules import find_rule
-from ..common.errors import InputError, number, whole_number
+from ..common.errors import InputError, whole_number
 from ..common.limits import MAX_ROUND, MAX_THREADS
 from . import checkpoint, freeing
 from .agent_classes import agent_classes
-from .arguments import DEFAULT_DELTA, DEFAULT_RULE, find_network, refuse_unused
+from .arguments import DEFAULT_RULE, MODEL_ARGUMENTS, find_network, refuse_unused, rule_parameters
 from .base import SocietyModel
 from .engine.engine import Engine
 from .engine.leap import leap
-from .log_time import next_leap
+from .events import checked_events
+from .honouring import check_agents, check_rule
+from .own_code import CodeSource
+from .recorded_rounds import next_leap
 from .reporters import Collector, Summary, summarise
 from .society.building import build_society
 from .society.seeds import choose_seed
@@ -56,11 +58,20 @@ class SocialLearningModel(SocietyModel):
         priors: {node: probabilities}. Uniform by default.
         stubborn: {node: state} for agents who hold and declare that state, whatever they learn.
         delta: The step size of the `adaptive` rule. By default 0.1.
+        samples: Declarations a round. This and the next five take a number or {node: number}.
+        sharpness: She declares from belief ^ sharpness: inf is her best guess, below 0 a lie.
+        lapse: The chance that a declaration is uniform instead.
+        silence: The chance that she says nothing in a round.
+        loss: The chance that she misses a neighbour's message.
+        forgetting: The share of what she has counted that she forgets each round.
+        true_likelihoods: The law that signals really follow, if not `likelihoods`.
+        events: Changes to make once a round is played: [{"round": 1000, "true_state": 1}, ...].
         leap_factor: If given, each step leaps to this many times the round.
         agent_class: A subclass of `LearningAgent`, or {node: subclass}.
         collect_agents: Whether each step also collects a row for every agent.
         threads: How many threads play a round. By default chosen automatically.
             The run is the same.
+        parameters: Those of your own rule.
     """
 
     def __init__(
@@ -81,18 +92,25 @@ class SocialLearningModel(SocietyModel):
         priors: Mapping[Any, ArrayLike] | None = None,
         stubborn: Mapping[Any, int | str] | None = None,
         delta: float | None = None,
+        samples: int | Mapping[Any, int] = 1,
+        sharpness: float | Mapping[Any, float] = 1.0,
+        lapse: float | Mapping[Any, float] = 0.0,
+        silence: float | Mapping[Any, float] = 0.0,
+        loss: float | Mapping[Any, float] = 0.0,
+        forgetting: float | Mapping[Any, float] = 0.0,
+        true_likelihoods: Any = None,
+        events: Sequence[Mapping[str, Any]] | None = None,
         leap_factor: float | None = None,
         agent_class: type[LearningAgent] | Mapping[Any, type[LearningAgent]] | None = None,
         collect_agents: bool = False,
         threads: int | None = None,
+        **parameters: float,
     ) -> None:
-        arguments = {name: value for name, value in locals().items() if name in _ARGUMENTS}
+        arguments = {name: value for name, value in locals().items() if name in MODEL_ARGUMENTS}
+        arguments |= parameters
         freeing.collect_if_due()
         seed = choose_seed(rng)
         rule = find_rule(DEFAULT_RULE if rule is None else rule)
-        delta = DEFAULT_DELTA if delta is None else number(delta, "delta")
-        if not 0 < delta <= 1:
-            raise InputError(f"delta must be above 0 and at most 1, not {delta}.")
         if threads is not None:
             threads = whole_number(threads, "threads", 1, MAX_THREADS)
         ties = find_network(arguments, seed)
@@ -109,30 +127,42 @@ class SocialLearningModel(SocietyModel):
             self_confidence=self_confidence,
             priors=priors,
             stubborn=stubborn,
+            options=arguments,
+            true_likelihoods=true_likelihoods,
             seed=seed,
         )
-        super().__init__(society, Engine(society, rule, delta, seed, threads), seed)
+        engine = Engine(society, rule, rule_parameters(rule, arguments), seed, threads)
+        check_rule(engine.prepared, society)
+        planned = [] if events is None else checked_events(events, society, seed)
+        super().__init__(society, engine, seed, planned)
         freeing.note_allocation(sum(getattr(field, "nbytes", 0) for field in self.engine.minds))
         self.datacollector = Collector(collect_agents)
         if agent_class is not None:
-            self._create_agents(agent_classes(agent_class, society))
-        self.rounds_per_step, self.leap_factor = rounds_per_step, leap_factor
-        self._finish_building(arguments)
+            classes = agent_classes(agent_class, society, check=not self._is_loading)
+            check_agents(classes, society)
+            self._create_agents(classes)
+        for name in ("rounds_per_step", "leap_factor"):
+            if vars(self).get(f"_{name}", arguments[name]) != arguments[name]:
+                raise InputError(f"Set {name} after super().__init__, or pass it as an argument.")
+            setattr(self, name, arguments[name])
+        self._finish_building(arguments | dict(engine.parameters))
 
     def step(self) -> None:
         """Play `rounds_per_step` rounds, or leap by `leap_factor`, and collect one row."""
         if self.leap_factor is None:
             self.advance(self.rounds_per_step)
         else:
-            self.leap(next_leap(self.round, self.rounds_per_step, self.leap_factor))
-            self.running = self.round < MAX_ROUND
+            target = next_leap(self.round, self.rounds_per_step, self.leap_factor)
+            self.leap(min(target, self.last_round))
+            self.running = self.round < self.last_round
         self.datacollector.collect(self)
 
     def advance(self, rounds: int) -> None:
         """Play that many more rounds, exactly."""
-        rounds = whole_number(rounds, "rounds", 0, MAX_ROUND - self.engine.round)
+        rounds = whole_number(rounds, "rounds", 0, self.last_round - self.engine.round)
         self._turns.check_can_play("advance")
-        self._turns.advance(rounds)
+        for stop in self._stops_on_the_way(self.engine.round + rounds):
+            self._turns.advance(stop - self.engine.round)
 
     def open_round(self, signals: Mapping[Any, float | None] | None = None) -> None:
         """Play the next round up to its declarations, so that `beliefs` are the new ones.
@@ -140,7 +170,7 @@ class SocialLearningModel(SocietyModel):
         `signals` is {node: signal} for agents who draw none of their own. None is no signal.
         """
         self._turns.check_can_play("open a round")
-        whole_number(self.round + 1, "The round", 1, MAX_ROUND)
+        whole_number(self.round + 1, "The round", 1, self.last_round)
         minds, nodes = self.engine.minds, self.nodes
         given = self.society.node_index.by_position(
             {} if signals is None else signals, "signals", "signal"
@@ -152,16 +182,19 @@ class SocialLearningModel(SocietyModel):
             }
         )
 
-    def close_round(self, declarations: Mapping[Any, int | str] | None = None) -> None:
-        """Finish the open round. `declarations` is {node: state} for agents who do not sample."""
+    def close_round(self, declarations: Mapping[Any, int | str | None] | None = None) -> None:
+        """Finish the open round.
+
+        `declarations` is {node: state} for agents who do not sample. None is silence.
+        """
         society, states = self.society, {}
         given = society.node_index.by_position(
             {} if declarations is None else declarations, "declarations", "state"
         )
         for i, state in given.items():
             argument = f"declaration of node {society.nodes[i]!r}"
-            states[i] = society.state_index(state, f"{argument}: state")
-            if society.stubborn[i] not in (-1, states[i]):
+            states[i] = -1 if state is None else society.state_index(state, f"{argument}: state")
+            if state is not None and society.stubborn[i] not in (-1, states[i]):
                 raise InputError(f"{argument}: she is stubborn, and declares only her own state.")
         self._turns.close_round(states)
 
@@ -169,8 +202,9 @@ class SocialLearningModel(SocietyModel):
         """Go up to that round approximately, at a cost that grows only with its logarithm."""
         self._check_can_leap()
         self._turns.check_can_play("leap")
-        to_round = whole_number(to_round, "to_round", self.round, MAX_ROUND)
-        leap(self.engine, self.society, self.seed, to_round)
+        to_round = whole_number(to_round, "to_round", self.round, self.last_round)
+        for stop in self._stops_on_the_way(to_round):
+            leap(self.engine, self.society, self.seed, stop)
 
     def summary(self) -> dict[str, Any]:
         """The DataCollector's columns, as they stand."""
@@ -198,16 +232,19 @@ class SocialLearningModel(SocietyModel):
     def load(cls, path: str | os.PathLike[str], **arguments: Any) -> Self:
         """Open a checkpoint. It holds no code, so pass again your own.
 
-        That is your `rule`, your `agent_class`, or a `datacollector` with your reporters.
+        That is your `rule`, your `agent_class`, or a `datacollector` with your reporters. The
+        first two can also come from a Python file, as `code`.
         """
-        return checkpoint.load(cls, path, arguments, _ARGUMENTS)
+        return checkpoint.load(cls, path, arguments)
 
     @classmethod
-    def from_scenario(cls, path: str | os.PathLike[str], **overrides: Any) -> Self:
-        """The society that a scenario file describes, with any arguments replaced."""
+    def from_scenario(
+        cls, path: str | os.PathLike[str], *, code: CodeSource = None, **overrides: Any
+    ) -> Self:
+        """The society that a scenario file describes, with any arguments replaced.
+
+        `code` is the Python file, or a list of the rules and agent classes, that it names.
+        """
         from .scenario import load_scenario
 
-        return cls(**load_scenario(path, overrides=overrides))
-
-
-_ARGUMENTS = frozenset(inspect.signature(SocialLearningModel).parameters)
+        return cls(**load_scenario(path, overrides=overrides, code=code))

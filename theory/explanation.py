@@ -10,6 +10,7 @@ import numpy as np
 from ..agents.rules import is_built_in
 from ..common.arrays import Flags, Floats
 from ..common.limits import MAX_ROUND
+from ..common.probabilities import TARGET
 from ..common.words import counted, some_of
 from ..model import SocialLearningModel
 from ..model.society.diagnosis import diagnose
@@ -21,7 +22,7 @@ from .phrases import from_log, round_from_log10
 from .power_laws import Exponents, exponents
 from .rates import NEVER_SURE, adaptive_log_ratios, expert_rates
 from .reach import Parts
-from .waiting import TARGET, log10_rounds_to_learn
+from .waiting import log10_rounds_to_learn
 from .walks import positive_exp
 
 
@@ -47,7 +48,15 @@ class Explanation:
     """
 
     def __init__(self, model: SocialLearningModel) -> None:
-        self._society, self._diagnosis = model.society, diagnose(model.society)
+        self._society = model.final_society()
+        self._diagnosis = diagnose(self._society)
+        self._last_event = model.events_to_come[-1].round if model.events_to_come else None
+        # What sets this model apart from the paper's, besides its rule and stubborn agents.
+        self._extras = [
+            *self._society.options,
+            *["true_likelihoods"] * bool(self._society.true_likelihoods),
+            *["events"] * bool(model.events_to_come),
+        ]
         self._rule, self._delta = model.rule.name, model.delta
         self._no_forecast = why_no_forecast(model)
         is_stock = is_built_in(model.rule) and not model.has_custom_agents
@@ -68,7 +77,7 @@ class Explanation:
 
     @property
     def theorem_applies(self) -> bool:
-        return self._is_papers and self._diagnosis.theorem_applies
+        return self._is_papers and self._diagnosis.theorem_applies and not self._extras
 
     @cached_property
     def cannot_learn(self) -> Flags:
@@ -100,7 +109,7 @@ class Explanation:
     @cached_property
     def log10_rounds(self) -> float | None:
         """log10 of the round by which all who learn reach 99%; None where there is no estimate."""
-        if not self._is_papers or not (self._free & ~self.cannot_learn).any():
+        if not self._is_papers or self._extras or not (self._free & ~self.cannot_learn).any():
             return None
         return log10_rounds_to_learn(self._society, self._exponents, *self._run)
 
@@ -146,7 +155,11 @@ class Explanation:
         reasons = self._diagnosis.problems[:-1]
         if not self._free.all():
             reasons.append(f"The society has {counted((~self._free).sum(), 'stubborn agent')}.")
-        if not self._is_papers:
+        if self._extras:
+            reasons.append(f"The paper's model has no {some_of(self._extras, show=str)}.")
+        if self._last_event is not None:
+            reasons.append(f"What follows is about the society after round {self._last_event:,}.")
+        if self._stock_rule != "belief-samples":
             reasons.insert(0, "It is about the stock 'belief-samples' rule alone.")
         return " ".join(["The theorem does not apply.", *reasons])
 
@@ -232,6 +245,8 @@ class Explanation:
         return said + "."
 
     def _on_the_wait(self) -> str:
+        if self._is_papers and self._extras:
+            return "We have no estimate of the wait for such a society: simulate it, with a leap."
         if (wait := self.log10_rounds) is None:
             return ""
         who = "All who learn" if (self.cannot_learn & self._free).any() else "All"

@@ -14,15 +14,19 @@ from .power_laws import exponents
 from .rates import adaptive_log_ratios, expert_rates, isolated_rates, log_linear_rates, min_rates
 
 RATES = {"log-linear": log_linear_rates, "min": min_rates, "isolated": isolated_rates}
+# These multiply a neighbour's counts by a constant, which cancels in eq. 3.
+SAME_EXPONENTS = ("samples", "silence", "loss")
 NO_RATE = {
     "linear": "it learns on a strongly connected network, but at no known exact rate",
     "sampled-linear": "it can lock on a wrong state, so it has no rate of learning",
     "degroot": "it uses only the signals of round 1, so it reaches a consensus but never certainty",
+    "min-samples": "it is our own idea, and nothing about it is proved",
+    "majority": "it uses only the signals of round 1, and can lock on a wrong state",
 }
 
 
 def forecast(model: SocialLearningModel) -> pd.DataFrame:
-    """A row for each node and wrong state, on the long run under the present true state.
+    """A row for each node and wrong state, on the long run after the last of its events.
 
     >>> from belief_samples.model import SocialLearningModel
     >>> expert = {0: [[0.7, 0.3], [0.3, 0.7]]}
@@ -37,7 +41,8 @@ def forecast(model: SocialLearningModel) -> pd.DataFrame:
         rate: Her odds of the state go as exp(-rate * t). It is 0 where they fall more slowly.
         exponent: Under the paper's rule, our forecast that they go as t ** -exponent. At 0 she
             never rules the state out, and below 0 she ends up wrong.
-        guaranteed_exponent: The exponent that the paper proves; NaN with stubborn agents.
+        guaranteed_exponent: The exponent that the paper proves; NaN with stubborn agents,
+            options or events.
         mean_log_ratio: Under `adaptive` only: where her mean log-odds of the truth settle.
 
     Raises:
@@ -45,7 +50,8 @@ def forecast(model: SocialLearningModel) -> pd.DataFrame:
     """
     if reason := why_no_forecast(model):
         raise InputError(reason)
-    society, diagnosis = model.society, diagnose(model.society)
+    society = model.final_society()
+    diagnosis = diagnose(society)
     unknown = np.full(diagnosis.experts.shape, np.nan)
     columns = {
         "expert": diagnosis.experts,
@@ -57,7 +63,7 @@ def forecast(model: SocialLearningModel) -> pd.DataFrame:
     if model.rule.name == "belief-samples":
         columns["rate"] = expert_rates(society)
         columns["exponent"] = exponents(society).values
-        if (society.stubborn < 0).all():
+        if (society.stubborn < 0).all() and not (society.options or model.events_to_come):
             columns["guaranteed_exponent"] = np.column_stack(
                 [guaranteed_exponents(society.trust, hops) for hops in diagnosis.distance.T]
             )
@@ -69,16 +75,22 @@ def forecast(model: SocialLearningModel) -> pd.DataFrame:
 
 
 def why_no_forecast(model: SocialLearningModel) -> str | None:
-    name = model.rule.name
+    name, society = model.rule.name, model.final_society()
     if model.has_custom_agents:
         return "There is no forecast for custom agents: nothing is known of how they learn."
     if not is_built_in(model.rule):
         return f"There is no forecast for the custom rule {name!r}: nothing is known of its rate."
     if name in NO_RATE:
         return f"There is no forecast for the rule {name!r}: {NO_RATE[name]}."
-    if diagnose(model.society).heedless.any():
+    if ((society.self_confidence == 0) & (society.stubborn < 0)).any():
         return "There is no forecast for a society in which someone has self-confidence 0."
-    if name != "belief-samples" and (model.society.stubborn >= 0).any():
+    if society.true_likelihoods:
+        return "There is no forecast for agents whose true_likelihoods differ from their own."
+    # Under the other rules that have a forecast, nobody hears the declarations.
+    for option, values in society.options.items() if name == "belief-samples" else ():
+        if option not in SAME_EXPONENTS or (option != "samples" and values.max() == 1):
+            return f"There is no forecast with this {option}: it changes what the counts tend to."
+    if name != "belief-samples" and (society.stubborn >= 0).any():
         return (
             f"There is no forecast for stubborn agents under the rule {name!r}, "
             "only under 'belief-samples'."

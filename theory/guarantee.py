@@ -28,6 +28,8 @@ def count_bounds(society: Society, state: int | str) -> Floats:
         raise InputError(f"state {state!r} is the true state. Lemma 7 is about wrong ones.")
     if (society.stubborn >= 0).any():
         raise InputError("Lemma 7 does not cover a society with stubborn agents.")
+    if society.options or society.true_likelihoods:
+        raise InputError("Lemma 7 covers only the paper's model, without options.")
     return 1 - _slack(society.trust, diagnose(society).distance[:, index])
 
 

@@ -14,13 +14,13 @@ from scipy.special import logsumexp, softmax
 
 from ..common.arrays import Floats, Integers
 from ..common.limits import MAX_ROUND
+from ..common.probabilities import TARGET
 from ..model import Society
 from .identifiability import wrong_states
 from .power_laws import Exponents
 from .rates import expert_rates
 from .walks import log
 
-TARGET = 0.99
 LOG_ODDS = math.log((1 - TARGET) / TARGET)
 STEP_SHARE = 0.25
 # Below this exponent, the wait has so many digits that the first rounds do not matter.

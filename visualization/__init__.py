@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         plot_mislearning,
         plot_network,
         plot_panels,
+        plot_waiting,
         save_figure,
     )
 
@@ -22,6 +23,7 @@ __all__ = [
     "plot_mislearning",
     "plot_network",
     "plot_panels",
+    "plot_waiting",
     "save_figure",
 ]
 

@@ -14,6 +14,8 @@ from numba.extending import register_jitable
 
 # The log of probability zero, kept finite so that sums and differences of logs stay numbers.
 LOG_ZERO = -1e100
+# Numbers that agree to this share of their size differ only by rounding.
+TIE = 1e-12
 
 
 @functools.cache

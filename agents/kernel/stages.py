@@ -5,37 +5,22 @@ import math
 import numpy as np
 
 from ...common.arrays import Floats
+from .draws import SAMPLES, SIGNAL_ANGLES, SIGNALS, draw
 from .minds import Minds
-from .numerics import LOG_ZERO, compiled, exp, log, scramble, uniform
+from .numerics import LOG_ZERO, compiled, exp, log
 
 # Work with several passes takes the agents in batches that stay in the processor's cache.
 CACHED_AGENTS = 256
 
-SIGNALS, SIGNAL_ANGLES, SAMPLES, USERS = STREAMS = range(4)
-
-
-@compiled
-def _draw(minds: Minds, seed: np.uint64, i: int) -> float:
-    """Agent i's uniform draw of this round, from the stream with that seed."""
-    seed ^= scramble(np.uint64(minds.attempt))
-    return uniform(seed, np.uint64(minds.round * len(minds.action) + i))
-
-
-@compiled
-def random_number(minds: Minds, i: int, which: int = 0) -> float:
-    """For a user's rule: agent i's uniform number `which` of this round, fixed by the seed."""
-    seed = np.uint64(uniform(minds.seeds[USERS], np.uint64(which)) * 2.0**64)
-    return _draw(minds, seed, i)
-
 
 @compiled
 def draw_signal(minds: Minds, i: int) -> float:
-    chance = _draw(minds, minds.seeds[SIGNALS], i)
-    first = minds.first_signal[i]
+    chance = draw(minds, minds.seeds[SIGNALS], i)
+    first = minds.first_chance[i]
     if minds.spread[i] > 0:
-        angle = 2 * math.pi * _draw(minds, minds.seeds[SIGNAL_ANGLES], i)
+        angle = 2 * math.pi * draw(minds, minds.seeds[SIGNAL_ANGLES], i)
         noise = math.sqrt(-2 * math.log(1 - chance)) * math.cos(angle)  # Box-Muller
-        return float(minds.signal_cdf[first] + minds.spread[i] * noise)
+        return float(minds.signal_cdf[first] + minds.true_spread[i] * noise)
     signal, candidates = 0, np.int64(minds.n_signals[i])
     while candidates > 1:
         half = candidates >> 1
@@ -49,7 +34,7 @@ def add_evidence(minds: Minds, i: int, signal: float, times: int) -> None:
     """Equation 2, in logs: Bayes' rule on a signal seen so many times."""
     first = minds.first_signal[i]
     if minds.spread[i] > 0:
-        noise = (signal - minds.signal_cdf[first]) / minds.spread[i]
+        noise = (signal - minds.expected[first]) / minds.spread[i]
         for state in range(minds.n_states):
             gap = minds.evidence[first, state] / minds.spread[i]
             _add(minds, i, state, times * (gap * (noise - gap / 2)))
@@ -169,7 +154,7 @@ def normalise(minds: Minds, start: int, stop: int) -> None:
 @compiled
 def sample(minds: Minds, i: int) -> int:
     """One draw from her belief."""
-    target = _draw(minds, minds.seeds[SAMPLES], i) * total_odds(minds, i)
+    target = draw(minds, minds.seeds[SAMPLES], i) * total_odds(minds, i)
     action, below = 0, 0.0
     for state in range(minds.n_states - 1):
         below += minds.odds[i, state]
@@ -187,12 +172,12 @@ def count(minds: Minds, start: int, stop: int) -> None:
 @compiled
 def _count(minds: Minds, start: int, stop: int) -> None:
     for i in span(start, stop):
-        declared = np.uint16(minds.action[i])
-        times = minds.counts[i, declared] + 1
+        declared = np.uint16(max(minds.action[i], 0))
+        times = minds.counts[i, declared] + (minds.action[i] >= 0)  # silence adds nothing
         minds.counts[i, declared] = minds.scratch[i] = times
     _take_logs(minds.scratch[start:stop])
     for i in span(start, stop):
-        minds.log_counts[i, np.uint16(minds.action[i])] = minds.scratch[i]
+        minds.log_counts[i, np.uint16(max(minds.action[i], 0))] = minds.scratch[i]
 
 
 @compiled

@@ -10,6 +10,8 @@ from . import (
     isolated,
     linear,
     log_linear,
+    majority,
+    min_samples,
     minimum,
     sampled_linear,
 )
@@ -25,6 +27,8 @@ _BUILT_IN: tuple[Rule, ...] = tuple(
         minimum,
         degroot,
         isolated,
+        min_samples,
+        majority,
     )
 )
 RULES = {rule.name: rule for rule in _BUILT_IN}
@@ -32,11 +36,6 @@ RULES = {rule.name: rule for rule in _BUILT_IN}
 
 def is_built_in(rule: Rule) -> bool:
     return rule in _BUILT_IN
-
-
-def can_leap(rule: Rule) -> bool:
-    """Leaping needs beliefs that rest on running totals, as only the paper's rule's do."""
-    return rule == belief_samples.RULE
 
 
 def find_rule(rule: object) -> Rule:

@@ -12,4 +12,4 @@ def update(minds: Minds, i: int) -> None:
     pool_geometrically(minds, i, minds.delta, 1 - minds.delta)
 
 
-RULE = Rule("adaptive", update, sends="a belief")
+RULE = Rule("adaptive", update, parameters={"delta": 0.1})

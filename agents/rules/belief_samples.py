@@ -2,16 +2,10 @@
 
     mu_i  ∝  private_i ^ a_ii  *  product over j != i of  counts_j ^ a_ij
 
-The denominator of eq. 1 is the same for every state, and cancels.
+The denominator of eq. 1 is the same for every state, and cancels. This is the `update` that a
+Rule has by default.
 """
 
-from ..kernel.minds import Minds
-from ..kernel.neighbours import weighted_average
-from ..rule import Rule
+from ..rule import Rule, pool_counts
 
-
-def update(minds: Minds, i: int) -> None:
-    weighted_average(minds, i, minds.log_private, minds.log_counts, minds.score)
-
-
-RULE = Rule("belief-samples", update, lean=True)
+RULE = Rule("belief-samples", pool_counts)

@@ -23,4 +23,4 @@ def update(minds: Minds, i: int) -> None:
         average_with_neighbours(minds, i)
 
 
-RULE = Rule("degroot", update, sends="a belief", in_probabilities=True)
+RULE = Rule("degroot", update, in_probabilities=True)

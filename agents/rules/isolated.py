@@ -9,4 +9,4 @@ def update(minds: Minds, i: int) -> None:
         minds.score[i, state] = minds.log_private[i, state]
 
 
-RULE = Rule("isolated", update, sends="nothing", lean=True)
+RULE = Rule("isolated", update)

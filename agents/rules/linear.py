@@ -13,4 +13,4 @@ def update(minds: Minds, i: int) -> None:
     average_with_neighbours(minds, i)
 
 
-RULE = Rule("linear", update, sends="a belief", in_probabilities=True)
+RULE = Rule("linear", update, in_probabilities=True)

@@ -12,4 +12,4 @@ def update(minds: Minds, i: int) -> None:
     pool_geometrically(minds, i, 1.0, 1.0)
 
 
-RULE = Rule("log-linear", update, sends="a belief")
+RULE = Rule("log-linear", update)

@@ -18,4 +18,4 @@ def update(minds: Minds, i: int) -> None:
         minds.score[i, state] = least
 
 
-RULE = Rule("min", update, sends="a belief")
+RULE = Rule("min", update)

@@ -2,7 +2,8 @@
 
     mu_i  =  a_ii B_i(mu_i)  +  sum over j != i of  a_ij 1[c_j]
 
-In round 1 nobody has declared yet, so each neighbour's prior stands in for her sample.
+In round 1 nobody has declared yet, so each neighbour's prior stands in for her sample. A
+neighbour who is not heard is left out, and the other weights grow in proportion.
 """
 
 import math
@@ -22,11 +23,13 @@ def update(minds: Minds, i: int) -> None:
     for state in range(minds.n_states):
         minds.odds[i, state] *= minds.self_confidence[i]
     for tie in ties(minds, i):
-        minds.odds[i, minds.action[minds.neighbour[tie]]] += minds.trust[tie]
+        heard = minds.action[minds.neighbour[tie]]
+        minds.odds[i, max(heard, 0)] += minds.trust[tie] * (heard >= 0)
     for state in range(minds.n_states):
         if not score_as_probability(minds, i, state):
             confidence = minds.self_confidence[i]
             minds.score[i, state] += math.log(confidence) if confidence > 0 else LOG_ZERO
 
 
-RULE = Rule("sampled-linear", update, in_probabilities=True)
+# The priors of round 1 are common knowledge, and cost nothing.
+RULE = Rule("sampled-linear", update, in_probabilities=True, sends="a sample")

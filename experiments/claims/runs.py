@@ -9,7 +9,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from ...agents import Rule
-from ...agents.rules import can_leap, find_rule
+from ...agents.prepared_rule import prepare
+from ...agents.rules import find_rule
 from ...common.arrays import Floats
 from ...model import AssumptionWarning, SocialLearningModel, log_spaced_rounds
 from ...model.society.seeds import choose_seed
@@ -26,7 +27,7 @@ class History:
     """Many runs of one society. The arrays are (agents, states, rounds, runs)."""
 
     name: str
-    model: SocialLearningModel  # a single copy, not played
+    model: SocialLearningModel  # a single copy under the paper's rule, for its predictions
     rounds: Floats
     log_beliefs: Floats
     log_private: Floats
@@ -46,7 +47,7 @@ class History:
 class Runs:
     def __init__(self, rule: str | Rule, seed: int) -> None:
         self.rule, self.seed = find_rule(rule), choose_seed(seed)
-        self.can_leap = can_leap(self.rule)
+        self.can_leap = prepare(self.rule).habits.rests_on_totals
 
     @cached_property
     def lied_to(self) -> History:
@@ -79,7 +80,7 @@ class Runs:
 
         Nodes are 0, 1, ... A run to `LAST_LEAP` leaps, and any other is exact.
         """
-        society = {"rule": self.rule, "rng": self.seed, **society}
+        rule, society = society.pop("rule", self.rule), {"rng": self.seed, **society}
         with warnings.catch_warnings(action="ignore", category=AssumptionWarning):
             one = SocialLearningModel(**society)
             n = len(one.nodes)
@@ -91,7 +92,7 @@ class Runs:
                 }
             society.pop("n_agents", None)
             society["network"] = sp.kron(sp.eye_array(runs), one.society.network.adjacency, "csr")
-            model = SocialLearningModel(**society)
+            model = SocialLearningModel(**society, rule=rule)
         leaps = last_round == LAST_LEAP
         rounds = log_spaced_rounds(last_round, 3 if leaps else 10)
         frames = []

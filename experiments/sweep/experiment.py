@@ -3,25 +3,36 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import BaseModel
 
+from ...agents.prepared_rule import prepare
+from ...agents.user_code.snapshots import digest
 from ...common.errors import InputError
-from ...model import log_spaced_rounds
+from ...model import evenly_spaced_rounds, log_spaced_rounds
 from ...model.arguments import without_unused
-from ...model.scenario import read_toml, scenario_arguments, scenario_files, validate
-from ...model.scenario.schema import ScenarioTable
+from ...model.own_code import Code, CodeSource
+from ...model.reporters import Summary
+from ...model.scenario import checked_table, read_toml, scenario_arguments, scenario_files, validate
 from ...model.society.seeds import CHOSEN_SEED_BITS
 from . import format_1
 from .combinations import Grid
-from .sweep_file import IGNORED_KEYS, MAX_COMBINATIONS, MAX_RUNS, Settings, SweepFile, plain_data
+from .sweep_file import (
+    IGNORED_KEYS,
+    MAX_COMBINATIONS,
+    MAX_RUNS,
+    Settings,
+    SweepFile,
+    check_sweepable,
+    plain_data,
+)
 from .worker import Schedule
 
 CACHED_COMBINATIONS = 1024
-FILE_KEYS = ("network", "likelihoods")
+FILE_KEYS = ("network", "likelihoods", "true_likelihoods", "events")
 
 
 class Design(BaseModel):
@@ -33,11 +44,15 @@ class Design(BaseModel):
     run: Settings
 
     @classmethod
-    def parse(cls, table: Mapping[str, Any]) -> Self:
-        file = validate(SweepFile, plain_data(table))
+    def parse(cls, table: Mapping[str, Any], code: Code) -> Self:
+        file = validate(SweepFile, plain_data(table, code))
+        for key in file.sweep:
+            check_sweepable(key, code)
+        if file.run.model_fields_set >= {"every", "per_decade"} and file.run.every:
+            raise InputError("run: every and per_decade both say when to record. Keep one.")
         fixed = {key: value for key, value in file.model.items() if key not in file.sweep}
         try:
-            scenario = validate(ScenarioTable, fixed)
+            scenario = checked_table(fixed, code)[0]
         except InputError as error:
             raise InputError(f"model: {error}") from None
         # A scenario that is pasted in brings its seed, and may ask for leaps.
@@ -56,23 +71,62 @@ class Design(BaseModel):
 class Experiment:
     """A design, with the folder that its paths start from."""
 
-    def __init__(self, design: Design, folder: Path, is_format_1: bool = False) -> None:
+    def __init__(self, design: Design, folder: Path, code: Code, is_format_1: bool = False) -> None:
+        self.code = code
         self._is_format_1 = is_format_1
         self.insists_on_exact = False
         self.design, self.folder, self.run = design, folder, design.run
         self.grid = Grid(design.sweep)
-        rounds = log_spaced_rounds(self.run.rounds, self.run.per_decade)
-        self.schedule = Schedule(rounds, self.run.leap, self.run.per_agent)
         self.arguments = lru_cache(CACHED_COMBINATIONS)(self._arguments)
         self._files_read: dict[Any, Any] = {}
 
+    @cached_property
+    def schedule(self) -> Schedule:
+        run = self.run
+        spaced = evenly_spaced_rounds if run.every else log_spaced_rounds
+        taken = {*Summary._fields, *self.design.sweep, "replicate", "combination"}
+        for name in taken.intersection(run.measures):
+            raise InputError(f"measure {name!r} has the name of another column. Rename it.")
+        measures = {name: self.code.measure(name) for name in run.measures}
+        return Schedule(
+            spaced(run.rounds, run.every or run.per_decade), run.leap, run.per_agent, measures
+        )
+
+    def code_digests(self, with_measures: bool = True) -> dict[str, str]:
+        """For each piece of the user's code that the sweep names."""
+        code, digests = self.code, {}
+        for name in self.run.measures if with_measures else ():
+            digests[f"measure {name}"] = digest(code.measure(name))
+        for key in ("rule", "agent_class"):
+            for value in self.values(key):
+                for name in value.values() if isinstance(value, dict) else [value]:
+                    if key == "rule" and isinstance(name, str) and name in code.rules:
+                        rule = code.rules[name]
+                        digests[f"rule {name}"] = digest(prepare(rule).key, rule.parameters)
+                    elif key != "rule" and isinstance(name, str) and name in code.agent_classes:
+                        digests[f"agent class {name}"] = digest(code.agent_classes[name])
+        return digests
+
+    def values(self, key: str) -> list[Any]:
+        """All that the key stands for, whether it is swept or not."""
+        design = self.design
+        if key in design.sweep:
+            return [design.meaning(key, value) for value in design.sweep[key]]
+        return [design.model[key]] if key in design.model else []
+
     @classmethod
-    def of(cls, source: str | Path | Mapping[str, Any]) -> Self:
+    def of(cls, source: str | Path | Mapping[str, Any], given: CodeSource) -> Self:
+        code = Code.of(given)
         path = None if isinstance(source, Mapping) else Path(source).expanduser()
         table = source if isinstance(source, Mapping) else read_toml(source)
         try:
-            experiment = cls(Design.parse(table), path.absolute().parent if path else Path.cwd())
+            experiment = cls(
+                Design.parse(table, code), path.absolute().parent if path else Path.cwd(), code
+            )
             experiment._check_size()
+            if given is not None and not experiment.code_digests():
+                experiment.given_arguments(0)  # which may find a misspelt name
+                raise InputError("it names no rule, agent_class or measure from the code given.")
             experiment.insists_on_exact = "leap" in table["run"] and not experiment.run.leap
         except InputError as error:
             raise InputError(f"{path.name if path else 'experiment'}: {error}") from None
@@ -107,7 +161,7 @@ class Experiment:
         """With any that this combination has no use for."""
         table = self.table(number)
         table = format_1.migrated_table(table) if self._is_format_1 else table
-        return scenario_arguments(table, self.folder, cache=self._files_read)
+        return scenario_arguments(table, self.folder, code=self.code, cache=self._files_read)
 
     def input_files(self) -> set[Path]:
         design = self.design
@@ -118,10 +172,10 @@ class Experiment:
         ]
         files = set()
         for table in tables:
-            found = scenario_files(table, self.folder)
+            found = scenario_files(table, self.folder, self.code)
             if not all(path.is_file() for path in found):
                 # The reader's message knows a misspelt name from a missing file.
-                scenario_arguments(table, self.folder, cache=self._files_read)
+                scenario_arguments(table, self.folder, code=self.code, cache=self._files_read)
             files.update(found)
         return files
 

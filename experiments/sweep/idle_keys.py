@@ -4,18 +4,29 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
+from ...agents.prepared_rule import prepare
+from ...agents.rules import find_rule
 from ...common.errors import InputError
-from ...model.arguments import DECIDED_BY, DEFAULT_DELTA, unused_arguments
+from ...model.arguments import DECIDED_BY, DEFAULT_DELTA, DEFAULT_RULE, unused_arguments
 from ...model.society.labels import state_index
+from ...model.society.options import OPTIONS
 from .experiment import Experiment
 
-BY_AGENT = ("likelihoods", "self_confidence", "priors", "stubborn")
+BY_AGENT = (
+    "likelihoods",
+    "true_likelihoods",
+    "self_confidence",
+    "priors",
+    "stubborn",
+    "agent_class",
+    *OPTIONS,
+)
 
 
 def check_keys(plan: Experiment) -> None:
     """A key may go unused in some combinations, so long as one of them uses it."""
     design = plan.design
-    for key, decider in DECIDED_BY.items():
+    for key, decider in (DECIDED_BY | dict.fromkeys(plan.code.parameters, "rule")).items():
         if key in design.sweep or key in design.model:
             reasons = [unused_arguments(each).get(key) for each in _along(plan, decider)]
             if all(reasons) and len(design.sweep.get(key, ())) > 1:
@@ -23,6 +34,8 @@ def check_keys(plan: Experiment) -> None:
             # Scenarios that we write hold the default delta, and are pasted into sweeps.
             if all(reasons) and (key, design.model.get(key)) != ("delta", DEFAULT_DELTA):
                 warnings.warn(f"{key} has no effect: {reasons[0]}", stacklevel=3)
+    if len(design.sweep.get("self_confidence", ())) > 1:
+        _check_weights_are_read(plan)
     if len(design.sweep.get("groups", ())) > 1:
         _check_groups(plan)
     if "true_state" in design.sweep:
@@ -36,8 +49,20 @@ def _along(plan: Experiment, key: str) -> Iterator[dict[str, Any]]:
         yield arguments
 
 
+def _check_weights_are_read(plan: Experiment) -> None:
+    rules = [find_rule(each.get("rule", DEFAULT_RULE)) for each in _along(plan, "rule")]
+    is_read = any(prepare(rule).habits.reads({"self_confidence", "trust"}) for rule in rules)
+    if not (is_read or plan.values("agent_class") or plan.run.measures):
+        raise InputError(
+            f"Sweeping self_confidence would have no effect: the rule {rules[0].name!r} uses no "
+            "weights. Leave it out, or choose another rule."
+        )
+
+
 def _check_groups(plan: Experiment) -> None:
     named = {name for at in plan.grid.along("groups") for name in plan.table(at)["groups"]}
+    if plan.values("events"):
+        return
     for key in BY_AGENT:
         for number in plan.grid.along(key):
             entries = plan.table(number).get(key)
@@ -46,9 +71,7 @@ def _check_groups(plan: Experiment) -> None:
             )
             if in_a_file or (isinstance(entries, dict) and named & entries.keys()):
                 return
-    raise InputError(
-        f"Sweeping groups would have no effect: none of {', '.join(BY_AGENT)} names a group."
-    )
+    raise InputError("Sweeping groups would have no effect: no table names a group.")
 
 
 def _check_true_states(plan: Experiment) -> None:

@@ -37,6 +37,8 @@ class Manifest(BaseModel):
     # The sweep file's folder, as seen from the results, and the SHA-256 of each file it names.
     input_folder: str
     inputs: dict[str, str]
+    # A digest of each of the user's own rules, agent classes and measures.
+    code: dict[str, str] = {}
 
     @classmethod
     def describe(cls, experiment: Experiment, folder: Path) -> Self:
@@ -49,6 +51,7 @@ class Manifest(BaseModel):
             earlier_values={},
             input_folder=_relative(experiment.folder.resolve(), folder.resolve()),
             inputs=fingerprints(experiment.input_files(), experiment.folder),
+            code=experiment.code_digests(),
         )
 
     @classmethod
@@ -93,6 +96,7 @@ class Manifest(BaseModel):
             )
         self.format, self.libraries = earlier.format, earlier.libraries
         self.package_version, self.inputs = earlier.package_version, earlier.inputs | self.inputs
+        self.code = earlier.code | self.code
         for key, names in earlier.design.named.items():
             self.design.named[key] = names | self.design.named.get(key, {})
         for key, values in earlier.all_values().items():
@@ -137,6 +141,7 @@ class Manifest(BaseModel):
                 if isinstance(value, str)
             }
             | self._state_orders()
+            | {f"your {name}": digest for name, digest in self.code.items()}
         )
 
     def _state_orders(self) -> dict[str, str]:

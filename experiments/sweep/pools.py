@@ -13,6 +13,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import suppress
 from typing import Any, Protocol
 
+import cloudpickle
 import loky
 
 from ...common.errors import InputError, whole_number
@@ -171,7 +172,9 @@ class DaskPool:
         def belief_samples_runs(sealed: bytes) -> Any:
             return pickle.loads(sealed)()
 
-        future: Future[Outcome] = self._executor.submit(belief_samples_runs, pickle.dumps(task))
+        future: Future[Outcome] = self._executor.submit(
+            belief_samples_runs, cloudpickle.dumps(task)
+        )
         return future
 
     def result(self, future: Future[Outcome]) -> Outcome:

@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 
 from ...common.arrays import Flags
-from ...common.errors import InputError
+from ...common.errors import InputError, whole_number
 from ...model import AssumptionWarning
+from ...model.pace import refuse_if_slow
 from ...model.society.diagnosis import diagnose
 from . import format_1
 from .experiment import Experiment
 from .idle_keys import check_keys
 from .manifest import Manifest
 from .progress import progress_bar
-from .worker import build, release
+from .worker import build, measured, release
 
 NOTES_SHOWN = 3
 # A run's rows are held in memory, and sent between processes, in one piece.
@@ -51,20 +52,21 @@ def _problem(plan: Experiment, arguments: dict[str, Any], may_be_slow: bool) -> 
     """Why the theorem does not cover this combination, if it does not."""
     model = build(arguments, plan.seed(0))
     if plan.run.leap and not model.can_leap:
-        raise InputError(
-            f"the rule {model.rule.name!r} cannot leap. Sweep it apart, without leap = true."
-        )
+        raise InputError(f"{model.why_no_leap()}. Sweep that apart, without leap = true.")
+    whole_number(plan.run.rounds, "rounds", 1, model.last_round)
     rows = len(model.nodes) * len(plan.schedule.rounds)
     if plan.run.per_agent and rows > MAX_AGENT_ROWS:
         raise InputError(
             f"per_agent gives {rows:,} rows a run; the limit is {MAX_AGENT_ROWS:,}. "
-            "Lower per_decade."
+            "Record fewer rounds."
         )
     # Compiles the rule here, once, and not in every worker.
     model.record([1])
+    measured(model, plan.schedule)
     if not (plan.run.leap or plan.insists_on_exact or may_be_slow):
         leaping = "Set leap = true under [run] to approximate them in moments"
-        model.engine.refuse_if_slow(
+        refuse_if_slow(
+            model,
             plan.run.rounds,
             f"{leaping if model.can_leap else 'Ask for fewer'}, or set leap = false to play them "
             "all, in every run.",

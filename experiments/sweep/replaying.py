@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from ...common.errors import InputError
 from ...model import SocialLearningModel
+from ...model.own_code import Code, CodeSource
 from ...model.scenario import scenario_files
 from .experiment import Experiment
 from .manifest import Manifest, fingerprints
@@ -18,18 +19,24 @@ from .manifest import Manifest, fingerprints
 type Row = Mapping[Any, Any] | pd.Series[Any]
 
 
-def replay(folder: str | Path, row: Row, inputs: str | Path | None = None) -> SocialLearningModel:
+def replay(
+    folder: str | Path, row: Row, inputs: str | Path | None = None, code: CodeSource = None
+) -> SocialLearningModel:
     """The model exactly as it stood when it gave this row of `load_results(folder)`.
 
     `inputs` is the folder of the sweep file, if it names other files and they have since moved.
+    `code` is your own code that the sweep ran: its file, or a list of the rules and classes.
     """
-    return Archive(folder, inputs).replay(row)
+    return Archive(folder, inputs, code).replay(row)
 
 
 class Archive:
     """The experiment that a results folder records."""
 
-    def __init__(self, folder: str | Path, inputs: str | Path | None = None) -> None:
+    def __init__(
+        self, folder: str | Path, inputs: str | Path | None = None, code: CodeSource = None
+    ) -> None:
+        self._code = Code.of(code)
         self._folder, self._inputs = Path(folder).expanduser(), inputs
 
     @cached_property
@@ -43,6 +50,7 @@ class Archive:
         return Experiment(
             manifest.design.model_copy(update={"sweep": manifest.all_values()}),
             inputs,
+            self._code,
             manifest.format == 1,
         )
 
@@ -59,6 +67,9 @@ class Archive:
         if number < 0:
             raise InputError(f"row has a swept value that the sweep in {self._folder} never had.")
         self._check_inputs(number)
+        for name, now in experiment.code_digests(with_measures=False).items():
+            if self._manifest.code.get(name) != now:
+                raise InputError(f"Your {name} has changed since the sweep in {self._folder}.")
         return SocialLearningModel(**experiment.arguments(number), rng=row["seed"])
 
     def replay(self, row: Row) -> SocialLearningModel:
@@ -75,7 +86,7 @@ class Archive:
 
     def _check_inputs(self, number: int) -> None:
         folder = self._experiment.folder
-        for path in scenario_files(self._experiment.table(number), folder):
+        for path in scenario_files(self._experiment.table(number), folder, self._code):
             found = fingerprints([path], folder).items() if path.is_file() else None
             if found is None or not found <= self._manifest.inputs.items():
                 raise InputError(

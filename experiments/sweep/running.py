@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from ...common.arrays import Flags
 from ...common.errors import InputError
+from ...model.own_code import CodeSource
 from .dispatch import dispatch
 from .experiment import Experiment
 from .manifest import MANIFEST, Manifest
@@ -58,6 +59,7 @@ def run_sweep(
     experiment: str | Path | Mapping[str, Any],
     out: str | Path,
     *,
+    code: CodeSource = None,
     workers: int | None = None,
     scheduler: Any = None,
     progress: bool = True,
@@ -65,11 +67,13 @@ def run_sweep(
     """Play every run of an experiment that the folder `out` does not hold yet.
 
     `experiment` is a sweep file, or a dict with the same `model`, `sweep` and `run` tables.
+    A dict may hold your own rules, agent classes and measures. A file names them, and `code` is
+    then the Python file that has them.
     The runs go to `workers` processes (one for each core by default), or to the Dask cluster
     that `scheduler` names: an address or a cluster object. The results are the same either way.
     """
     started = time.monotonic()
-    plan, folder = Experiment.of(experiment), Path(out).expanduser()
+    plan, folder = Experiment.of(experiment, code), Path(out).expanduser()
     with ExitStack() as stack:
         pool = stack.enter_context(closing(open_pool(workers, scheduler)))
         manifest = Manifest.describe(plan, folder)

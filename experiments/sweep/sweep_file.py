@@ -16,8 +16,10 @@ from ...common.errors import InputError
 from ...common.limits import MAX_ROUND
 from ...common.words import suggest
 from ...model import Network
+from ...model.own_code import Code
 from ...model.scenario import Schema
 from ...model.scenario.schema import ScenarioTable, Whole
+from ...model.society.options import OPTIONS
 from .combinations import as_text
 
 VERSION = 1
@@ -30,6 +32,8 @@ LARGEST_VALUE = 2**53
 IGNORED_KEYS = ("version", "title", "description", "seed", "rounds_per_step", "leap_factor")
 SWEEPABLE = [key for key in ScenarioTable.model_fields if key not in IGNORED_KEYS]
 
+FOR_PARAMETERS = "For a parameter of your own rule, give its file with --code."
+
 
 class Settings(Schema):
     """[run]"""
@@ -38,6 +42,8 @@ class Settings(Schema):
     replicates: Annotated[Whole, Field(ge=1, le=MAX_RUNS)] = 1
     seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 0
     per_decade: Annotated[Whole, Field(ge=1, le=1_000)] = 10
+    every: Annotated[Whole, Field(ge=1, le=MAX_ROUND)] | None = None
+    measures: list[str] = Field(default_factory=list)
     per_agent: bool = False
     leap: bool = False
 
@@ -80,7 +86,14 @@ class SweepFile(Schema):
     def _check_model(cls, model: dict[str, Any]) -> dict[str, Any]:
         for key in model.keys() & Settings.model_fields.keys() - {"seed"}:
             raise ValueError(f"{key} belongs under [run].")
-        for key in model.keys() & {"n_agents", "self_confidence", "rule", "network", "accuracy"}:
+        for key in model.keys() & {
+            "n_agents",
+            "self_confidence",
+            "rule",
+            "network",
+            "accuracy",
+            *OPTIONS,
+        }:
             if isinstance(model[key], list):
                 raise ValueError(f"{key} has several values, so it belongs under [sweep].")
         return model
@@ -93,9 +106,6 @@ class SweepFile(Schema):
                 raise ValueError(f"{key} cannot be swept. Set replicates under [run].")
             if key in Settings.model_fields:
                 raise ValueError(f"{key} cannot be swept. It belongs under [run].")
-            if key not in SWEEPABLE:
-                hint = suggest(key, SWEEPABLE) or f" The keys are {', '.join(SWEEPABLE)}."
-                raise ValueError(f"{key!r} is no argument that can be swept.{hint}")
             if not isinstance(values, list | dict) or not values:
                 raise ValueError(
                     f"{key} must list one or more values in [brackets], not {values!r:.60}."
@@ -108,10 +118,25 @@ class SweepFile(Schema):
         return sweep
 
 
-def plain_data(table: Mapping[str, Any]) -> Any:
-    """The table as a results folder will record it, so that a replay sees just the same."""
+def check_sweepable(key: str, code: Code) -> None:
+    if key not in (known := [*SWEEPABLE, *code.parameters]):
+        hint = suggest(key, known) or f" The keys are {', '.join(known)}."
+        raise InputError(f"sweep: {key!r} is no argument that can be swept.{hint} {FOR_PARAMETERS}")
+
+
+def plain_data(table: Mapping[str, Any], code: Code) -> Any:
+    """The table as a results folder will record it, so that a replay sees just the same.
+
+    Rules, agent classes and measures become their names, and are added to `code`.
+    """
+    run = table.get("run")
+    if isinstance(run, Mapping) and isinstance(measures := run.get("measures"), Mapping):
+        names = [code.add(measure, name) or measure for name, measure in measures.items()]
+        table = {**table, "run": {**run, "measures": names}}
     try:
-        return json.loads(json.dumps(_text_keys(table), default=_plain))
+        return json.loads(
+            json.dumps(_text_keys(table), default=lambda it: code.add(it) or _plain(it))
+        )
     except (TypeError, ValueError, RecursionError) as error:
         raise InputError(f"it cannot be recorded: {error}") from None
 
@@ -142,6 +167,5 @@ def _plain(value: Any) -> Any:
         ties = zip(listeners, speakers, weights, strict=True)
         return {"nodes": names, "ties": [[names[i], names[j], weight] for i, j, weight in ties]}
     raise TypeError(
-        f"{value!r:.60} is not a number, text, list, table or graph. A sweep takes what a "
-        "scenario file can say; for code of your own, use mesa.batch_run."
+        f"{value!r:.60} is not a number, text, list, table, graph, Rule, agent class or function."
     )

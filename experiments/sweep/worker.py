@@ -3,9 +3,10 @@
 import time
 import warnings
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,6 +38,7 @@ class Schedule(NamedTuple):
     rounds: Sequence[int]
     leap: bool
     per_agent: bool
+    measures: Mapping[str, Callable[[SocialLearningModel], float]]
 
 
 @dataclass
@@ -101,31 +103,43 @@ def _built_ahead(runs: Sequence[Run]) -> Iterator[tuple[Run, SocialLearningModel
 
 
 def _play(model: SocialLearningModel, schedule: Schedule) -> dict[str, Columns]:
-    if not schedule.per_agent:
+    if not (schedule.per_agent or schedule.measures):
         return {"runs": model.record(schedule.rounds, leap=schedule.leap)}
-    summaries, agents = zip(*_record_agents(model, schedule), strict=True)
-    return {"runs": _joined(summaries), "agents": _joined(agents)}
-
-
-def _record_agents(
-    model: SocialLearningModel, schedule: Schedule
-) -> Iterator[tuple[Columns, Columns]]:
     nodes = np.array([str(node) for node in model.nodes], dtype=object)
-    truth = model.society.true_state
+    summaries, agents = [], []
     for round_ in schedule.rounds:
-        summary = model.record([round_], leap=schedule.leap)
-        log_beliefs = model.log_beliefs
-        log_wrong = np.delete(log_beliefs, truth, axis=1)
-        agents = {
-            "round": summary["round"].repeat(len(nodes)),
-            "node": nodes,
-            "belief": np.exp(log_beliefs[:, truth]),
-            "error": np.exp(log_wrong).sum(axis=1),
-            "correct": log_beliefs[:, truth] > log_wrong.max(axis=1),
-            "leaped": summary["leaped"].repeat(len(nodes)),
-            "seed": summary["seed"].repeat(len(nodes)),
-        }
-        yield summary, agents
+        summaries.append(model.record([round_], leap=schedule.leap) | measured(model, schedule))
+        if schedule.per_agent:
+            agents.append(_agent_rows(model, nodes, summaries[-1]))
+    return {"runs": _joined(summaries)} | ({"agents": _joined(agents)} if agents else {})
+
+
+def measured(model: SocialLearningModel, schedule: Schedule) -> Columns:
+    """The user's own columns, as the model now stands."""
+    columns: Columns = {}
+    for name, measure in schedule.measures.items():
+        try:
+            value = measure(model)
+        except Exception as error:
+            raise InputError(f"measure {name!r} raised {type(error).__name__}: {error}") from error
+        if not isinstance(value, Real | np.bool_):
+            raise InputError(f"measure {name!r} must return one number, not {value!r:.60}.")
+        columns[name] = np.array([value], float)
+    return columns
+
+
+def _agent_rows(model: SocialLearningModel, nodes: NDArray[Any], summary: Columns) -> Columns:
+    truth, log_beliefs = model.true_state, model.log_beliefs
+    log_wrong = np.delete(log_beliefs, truth, axis=1)
+    return {
+        "round": summary["round"].repeat(len(nodes)),
+        "node": nodes,
+        "belief": np.exp(log_beliefs[:, truth]),
+        "error": np.exp(log_wrong).sum(axis=1),
+        "correct": log_beliefs[:, truth] > log_wrong.max(axis=1),
+        "leaped": summary["leaped"].repeat(len(nodes)),
+        "seed": summary["seed"].repeat(len(nodes)),
+    }
 
 
 def _joined(pieces: Sequence[Columns]) -> Columns:

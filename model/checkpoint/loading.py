@@ -1,46 +1,46 @@
 """From a checkpoint of any format back to a model."""
 
 import inspect
+import math
 import os
 import warnings
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import scipy.sparse as sp
-
-from ...agents.likelihoods import Likelihoods
+from ...agents import LearningAgent
 from ...agents.rules import is_built_in
 from ...common.errors import InputError
+from ..arguments import MODEL_ARGUMENTS
 from ..base import SocietyModel
-from ..mesa_internals import set_clock
+from ..mesa_internals import cancel_events, registered_agents, set_clock
+from ..own_code import Code
 from ..society.diagnosis import AssumptionWarning
-from ..society.network import Network
 from . import collected_rows, npz_file
 from .plain_data import decode
-from .saving import LIKELIHOOD_ARRAYS, custom_classes
+from .saving import custom_classes
+from .societies import restored_events, society_arguments
 
 # The model's arguments that a checkpoint leaves to whoever opens it.
 LEFT_OPEN = {"rule", "agent_class", "threads"}
 _DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, RuntimeError, OSError)
 
 
-def load[M: SocietyModel](
-    kind: type[M], path: str | os.PathLike[str], given: dict[str, Any], stock: Collection[str]
-) -> M:
-    """`stock` names the arguments of the stock model."""
-    collector = given.pop("datacollector", None)
+def load[M: SocietyModel](kind: type[M], path: str | os.PathLike[str], given: dict[str, Any]) -> M:
+    collector, code = given.pop("datacollector", None), given.pop("code", None)
     with Path(path).open("rb") as file:
         with _reading(path):
             header, arrays, rows = npz_file.read(file)
             arguments = _arguments(header, arrays)
-        _check_request(kind, header, path, given, {*arguments, *_optional(kind, stock)})
+        if code is not None:
+            given = _from_code(Code.of(code), header, arguments["network"].nodes) | given
+        _check_request(kind, header, path, given, {*arguments, *_optional(kind, MODEL_ARGUMENTS)})
         model = _rebuild(kind, arguments | given, path)
         _check_same_code(model, header, path)
         with _reading(path):
-            record = decode(header["record"], lambda i: model.learners[i])
+            record = decode(header["record"], lambda i: model.learners[i], {})
             _restore(model, header, arrays, record)
             collector = collector or model.datacollector
             if header["version"] == 1:
@@ -69,28 +69,17 @@ def _reading(path: object) -> Iterator[None]:
 
 
 def _arguments(header: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
-    """The model's arguments. Compiled code trusts every index, so each is checked here."""
     nodes = decode(header["nodes"])
-    ties = arrays["weights"], arrays["speakers"], arrays["first_edges"]
-    adjacency = sp.csr_array(ties, shape=(len(nodes), len(nodes)))
-    adjacency.check_format()
-    likelihoods = Likelihoods(*(arrays[f"likelihood_{name}"] for name in LIKELIHOOD_ARRAYS))
-    first, size = likelihoods.first, likelihoods.size
-    if not (
-        first.shape == size.shape == likelihoods.spread.shape == (len(nodes),)
-        and ((first >= 0) & (size > 0) & (size <= len(likelihoods.table) - first)).all()
-        and ((arrays["action"] >= -1) & (arrays["action"] < likelihoods.n_states)).all()
-    ):
-        raise ValueError("an index is out of range")
-    stubborn = zip(nodes, arrays["stubborn"].tolist(), strict=True)
-    arguments: dict[str, Any] = header["arguments"] | {
-        "network": Network.from_matrix(adjacency, nodes),
-        "likelihoods": likelihoods,
-        "self_confidence": dict(zip(nodes, arrays["self_confidence"].tolist(), strict=True)),
-        "stubborn": {node: state for node, state in stubborn if state >= 0},
-        "rule": header["rule"],
-    }
-    return arguments
+    arguments: dict[str, Any] = header["arguments"] | society_arguments(nodes, arrays)
+    if events := restored_events(header.get("events", []), arrays, nodes):
+        arguments["events"] = events
+    return arguments | {"rule": header["rule"]}
+
+
+def _from_code(code: Code, header: dict[str, Any], nodes: Sequence[Any]) -> dict[str, Any]:
+    classes = {name: code.agent_class(name) for name in header["agent_classes"]}
+    by_node = {nodes[i]: classes[name] for name, at in header["agent_classes"].items() for i in at}
+    return {"rule": code.rule(header["rule"]), "agent_class": by_node or None}
 
 
 def _optional(kind: type, names: Collection[str]) -> set[str]:
@@ -104,7 +93,8 @@ def _check_request(
 ) -> None:
     if header["own_rule"] and "rule" not in given:
         raise InputError(
-            f"{path} was run with your own rule {header['rule']!r}. Pass it: load(path, rule=...)."
+            f"{path} was run with your own rule {header['rule']!r}. Pass it, with "
+            "load(path, rule=...) or --code FILE."
         )
     if (name := header["model_class"]) not in [base.__name__ for base in kind.__mro__]:
         raise InputError(f"{path} holds a {name}. Open it in Python, with {name}.load(path).")
@@ -127,27 +117,43 @@ def _check_same_code(model: SocietyModel, header: dict[str, Any], path: object) 
     if (model.rule.name, not is_built_in(model.rule)) != (header["rule"], header["own_rule"]):
         whose = "your own" if header["own_rule"] else "the built-in"
         raise InputError(f"{path} was run with {whose} rule {header['rule']!r}, not this one.")
+    now = model.engine.prepared.globals_digest
+    if header["own_rule"] and header.get("rule_globals", now) != now:
+        raise InputError(
+            f"The globals that rule {header['rule']!r} reads have other values than when {path} "
+            "was run. Set them back, or make them parameters of the Rule."
+        )
     if custom_classes(model) != header["agent_classes"]:
         names = ", ".join(header["agent_classes"]) or "LearningAgent"
         raise InputError(
             f"{path} was run with agents of class {names}. Pass the agent_class that it had: "
-            "load(path, agent_class=...)."
+            "load(path, agent_class=...), or --code FILE."
         )
 
 
 def _restore(
     model: SocietyModel, header: dict[str, Any], arrays: dict[str, Any], record: dict[str, Any]
 ) -> None:
-    model.society.log_priors[:] = arrays["log_priors"]
+    model.resume_from(arrays["log_priors"], header.get("has_had_events", False))
+    model.engine.has_silences |= header.get("has_silences", False)
     model.engine.restore(arrays | {"clock": header["round"]})
     model.engine.leaped = header["leaped"]
     set_clock(model, record["steps"], record["time"])
+    # A subclass's __init__ has run again. Format 2 is saved with no events and no added agents.
+    cancel_events(model, until=model.time if header["version"] == 1 else math.inf)
+    for agent in list(registered_agents(model)) if header["version"] > 1 else ():
+        if not isinstance(agent, LearningAgent):
+            agent.remove()
+    for name in ("rounds_per_step", "leap_factor"):
+        setattr(model, name, header["arguments"][name])
     model.running = record["running"]
     model.rng.bit_generator.state = record["rng"]
     model.random.setstate(record["random"])
     vars(model).update(record["model"])
     for index, attributes in record["agents"].items():
         vars(model.learners[index]).update(attributes)
-    if order := header.get("agent_order"):
+    if order := header.get("agent_order") or range(
+        len(registered_agents(model)) and len(model.nodes)
+    ):
         place = {model.learners[index]: at for at, index in enumerate(order)}
         model.agents.sort(lambda agent: place.get(agent, len(place)), ascending=True, inplace=True)

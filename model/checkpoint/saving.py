@@ -1,12 +1,9 @@
 """What goes into a checkpoint."""
 
-import dataclasses
 import os
 from typing import Any
 
 from ...agents import LearningAgent
-from ...agents.kernel.minds import CHANGING
-from ...agents.likelihoods import Likelihoods
 from ...agents.rules import is_built_in
 from ...common.errors import InputError
 from ..base import SocietyModel
@@ -14,9 +11,9 @@ from ..mesa_internals import has_events, registered_agents
 from . import npz_file
 from .collected_rows import columns_of, rows_of
 from .plain_data import NotPlainError, encode
+from .societies import society_arrays, stored_events
 
-LIKELIHOOD_ARRAYS = [field.name for field in dataclasses.fields(Likelihoods)]
-_STOCK_AGENT_ATTRIBUTES = {"model", "unique_id", "_turns", "_minds", "_index"}
+_STOCK_AGENT_ATTRIBUTES = {"model", "unique_id", "_turns", "_index"}
 _PICKLE = "To keep them, use pickle, which holds code as well."
 
 
@@ -28,7 +25,10 @@ def save(model: SocietyModel, path: str | os.PathLike[str]) -> None:
             f"A checkpoint cannot hold the agents that you added. Remove them first. {_PICKLE}"
         )
     try:
-        npz_file.write(path, _header(model), _arrays(model), rows_of(model.datacollector))
+        events, networks = stored_events(model.events_to_come)
+        arrays = society_arrays(model.society) | networks | model.engine.changing_arrays()
+        header = _header(model) | {"events": events}
+        npz_file.write(path, header, arrays, rows_of(model.datacollector))
     except NotPlainError as error:
         raise InputError(
             f"Cannot save the model: {error}. A checkpoint can hold node labels and attributes "
@@ -62,13 +62,14 @@ def _header(model: SocietyModel) -> dict[str, Any]:
         "model_class": type(model).__name__,
         "rule": model.rule.name,
         "own_rule": not is_built_in(model.rule),
+        "rule_globals": model.engine.prepared.globals_digest,
         "agent_classes": custom_classes(model),
         "agent_order": None if order == sorted(order) else order,
         "arguments": {
             "states": model.states,
             "true_state": model.true_state,
             "rng": model.seed,
-            "delta": model.delta,
+            **model.engine.parameters,
             "rounds_per_step": model.rounds_per_step,
             "leap_factor": encode(model.leap_factor),
             "collect_agents": bool(model.datacollector.agent_reporters),
@@ -76,21 +77,10 @@ def _header(model: SocietyModel) -> dict[str, Any]:
         "columns": columns_of(model.datacollector),
         "round": model.round,
         "leaped": model.leaped,
-        "record": encode(record),
-    }
-
-
-def _arrays(model: SocietyModel) -> dict[str, Any]:
-    society, adjacency = model.society, model.society.network.adjacency
-    return {
-        "weights": adjacency.data,
-        "speakers": adjacency.indices,
-        "first_edges": adjacency.indptr,
-        "self_confidence": society.self_confidence,
-        "log_priors": society.log_priors,
-        "stubborn": society.stubborn,
-        **{f"likelihood_{name}": getattr(society.likelihoods, name) for name in LIKELIHOOD_ARRAYS},
-        **{name: getattr(model.engine.minds, name) for name in CHANGING},
+        "has_silences": model.engine.has_silences,
+        "has_had_events": model.history is None
+        or len(model.history[1]) > len(model.events_to_come),
+        "record": encode(record, {}),
     }
 
 

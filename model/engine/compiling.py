@@ -4,15 +4,16 @@ import contextlib
 import functools
 import hashlib
 import logging
+import warnings
 from collections.abc import Callable
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
 import numpy as np
 from numba.core import event, types
 from numba.experimental import structref
-from numba.extending import intrinsic
 
 from ... import agents
 from ...agents import Minds
@@ -28,16 +29,6 @@ def fixed_states(n_states: int) -> int:
     return n_states if n_states <= MOST_UNROLLED else 0
 
 
-def _with_fixed_states(typing_context: Any, minds: Any, n_states: Any) -> Any:
-    """The same minds, with `n_states` in their type: a constant in each function they reach."""
-    fixed = types.NamedTuple((n_states, *minds.types[1:]), Minds)
-    signature = (fixed if n_states.literal_value else minds)(minds, n_states)
-    return signature, lambda context, builder, signature, arguments: arguments[0]
-
-
-with_fixed_states: Any = intrinsic(prefer_literal=True)(_with_fixed_states)
-
-
 @functools.cache
 def _source_fingerprint() -> str:
     """Numba's cache notices edits only in the entry point's own file."""
@@ -47,15 +38,27 @@ def _source_fingerprint() -> str:
     return hashlib.sha256(source + np.__version__.encode()).hexdigest()[:12]
 
 
-def entry_point(function: Callable[..., Any], variant: str | None = "") -> Any:
-    """Compile `function` when it is first called. With `variant=None` it is not kept on disk."""
+def entry_point(function: Callable[..., Any], variant: str = "") -> Any:
+    """Compile `function` when it is first called, and keep it on disk."""
     # A cache file for each variant: processes that add to one file at once can swap its entries.
     function.__qualname__ = f"{function.__name__}_{variant}_{_source_fingerprint()}"
     dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
-    if variant is not None:
-        with contextlib.suppress(RuntimeError):  # no folder is writable
-            dispatcher.enable_caching()
+    with contextlib.suppress(RuntimeError):  # no folder is writable
+        dispatcher.enable_caching()
     return dispatcher
+
+
+# What a function that is passed to `specialised` calls.
+inner: Any = None
+
+
+def specialised(outer: Any, function: Callable[..., Any], variant: str) -> Any:
+    """An entry point that is `outer` with `function` as its `inner`.
+
+    It is a global and not a closure, whose pickle would make Numba's key differ in each process.
+    """
+    scope = outer.__globals__ | {"inner": function}
+    return entry_point(FunctionType(outer.__code__, scope, outer.__name__), variant)
 
 
 class _Announcer(event.Listener):
@@ -72,6 +75,8 @@ def _announce() -> None:
     logger.info("Compiling for this rule and number of states. It takes a few seconds, once.")
 
 
+# A rule that reads a large array cannot be kept on disk, and is compiled afresh.
+warnings.filterwarnings("ignore", "Cannot cache compiled function .*_own_")
 event.register("numba:compile", _Announcer())
 
 

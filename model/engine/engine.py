@@ -1,9 +1,7 @@
 """A run's arrays and clock, and the exact rounds that change them."""
 
-import copy
 import math
-import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -11,57 +9,79 @@ import numpy as np
 from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
-from ...agents import Minds, Rule
-from ...agents.kernel.minds import CHANGING
-from ...agents.kernel.numerics import LOG_ZERO
-from ...agents.kernel.stages import STREAMS
+from ...agents import Rule
+from ...agents.kernel.minds import CHANGING, CHANGING_TALK
+from ...agents.prepared_rule import prepare
 from ...common.arrays import Integers
 from ...common.errors import InputError
-from ..society.seeds import Stream, sequence
 from ..society.society import Society
 from .compiling import Box, box, fixed_states, logger
-from .loop import WHOLE_ROUND, add_signal, compile_loop
+from .layout import new_minds, way_of_talking, with_new_ties
+from .loop import WHOLE_ROUND, Loop, add_signal, compile_loop
 from .measures import measure
+from .parts import Talking
 from .rule_checks import explain_failure
 from .threads import play_in_threads, threads_that_pay
 
 # Compiled code cannot be interrupted, so a call is kept to about this many multiplications.
 WORK_PER_CALL = 30_000_000
-CALLS_WORTH_TIMING = 1_000
+# About how much more a round costs with an option on.
+OPTIONS_COST = 3
+
+_SLIPS = (InputError, IndexError, ArithmeticError)
 
 
 class Engine:
     def __init__(
-        self, society: Society, rule: Rule, delta: float, seed: int, threads: int | None
+        self,
+        society: Society,
+        rule: Rule,
+        parameters: Mapping[str, float],
+        seed: int,
+        threads: int | None,
     ) -> None:
-        self.rule = rule
-        self.n_agents = society.n_agents
-        self.minds = _new_minds(society, delta, seed)
+        """`parameters` has `delta`, and each of the rule's own."""
+        self.rule, self.prepared, self.parameters = rule, prepare(rule), parameters
+        self.talking, self.n_agents = way_of_talking(society), society.n_agents
+        own = [parameters[name] for name in self.prepared.own_parameters]
+        self.minds = new_minds(society, parameters["delta"], own, seed)
         self.clock = np.zeros(1, np.int64)
         self.leaped = False
+        self.has_silences = "silence" in society.options
+        # Why the arrays are in mid-round, if a user's rule has raised.
+        self.failure = ""
         # What reporters have worked out from the arrays. Any change to those empties it.
         self.memo: dict[str, Any] = {}
-        work = (society.trust.nnz + 4 * society.n_agents) * society.n_states
-        self.rounds_per_call = max(1, WORK_PER_CALL // work)
-        self.threads = threads or threads_that_pay(work)
+        self._allocates, self._threads_asked = False, threads
+        self._plan(society)
         self.set_truth(society)
-        self._link(allocates=False)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("box", "_play")}
+        return {name: value for name, value in vars(self).items() if name not in ("box", "_loop")}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._link(self._allocates)
-
-    def _link(self, allocates: bool) -> None:
-        self._allocates = allocates
-        self._play = compile_loop(self.rule, fixed_states(self.minds.n_states), allocates)
+    def _plan(self, society: Society) -> None:
+        work = (society.trust.nnz + 4 * society.n_agents) * society.n_states
+        work *= 1 if self.talking == Talking.PLAIN else OPTIONS_COST
+        self.rounds_per_call = max(1, WORK_PER_CALL // work)
+        habits = self.prepared.habits
+        # Threads meet only around the update, so no other stage may read another agent's rows.
+        others = [reads.others for reads in (habits.declare, habits.remember) if reads]
+        is_shared = self.talking == Talking.BY_TIE or any(each & {*CHANGING} for each in others)
+        self.threads = 1 if is_shared else self._threads_asked or threads_that_pay(work)
 
     @cached_property
     def box(self) -> Box:
         boxed: Box = box(self.minds)
         return boxed
+
+    def _compiled_loop(self, allocates: bool) -> Loop:
+        n_states = fixed_states(self.minds.n_states)
+        return compile_loop(self.prepared, self.talking, n_states, allocates)
+
+    @cached_property
+    def _loop(self) -> Loop:
+        self.run(self._compiled_loop, self.box, self.clock, 0, WHOLE_ROUND, 0, 0, 0, True)
+        return self._compiled_loop(self._allocates)
 
     @property
     def round(self) -> int:
@@ -70,8 +90,16 @@ class Engine:
     def set_truth(self, society: Society) -> None:
         self.memo.clear()
         self.truth = society.true_state
-        self.minds.signal_cdf[:] = society.likelihoods.cdf(self.truth)
+        self.minds.signal_cdf[:] = society.signal_law.cdf(self.truth)
         self.minds.evidence[:] = society.likelihoods.evidence(self.truth)
+        self.minds.expected[:] = society.likelihoods.table[:, self.truth]
+
+    def set_ties(self, society: Society) -> None:
+        """After a change of the network, of self-confidence or of who is stubborn."""
+        self.memo.clear()
+        self.minds = with_new_ties(self.minds, society)
+        vars(self).pop("box", None)
+        self._plan(society)
 
     def compile(self) -> None:
         """Do now what the first round would otherwise wait for."""
@@ -86,20 +114,6 @@ class Engine:
                 batch = min(rounds, self.rounds_per_call)
                 self.play(WHOLE_ROUND, 0, self.n_agents, batch)
                 rounds -= batch
-
-    def refuse_if_slow(self, rounds: int, remedy: str) -> None:
-        """Raise if so many exact rounds would take over an hour, judging by a trial on a copy."""
-        if rounds < CALLS_WORTH_TIMING * self.rounds_per_call:
-            return
-        trial = copy.deepcopy(self)
-        trial.advance(1)
-        start = time.perf_counter()
-        trial.advance(self.rounds_per_call)
-        hours = (time.perf_counter() - start) * rounds / self.rounds_per_call / 3600
-        if hours > 1:
-            raise InputError(
-                f"{rounds:,} exact rounds would take about {hours:,.1f} hours. {remedy}"
-            )
 
     def play(
         self,
@@ -118,16 +132,49 @@ class Engine:
         self.memo.clear()
         clock = self.clock if clock is None else clock
         try:
-            self._play(self.box, clock, rounds, stage, start, stop, attempt, report)
-        except (NumbaError, IndexError, InputError) as error:
-            if self._allocates or not isinstance(error, NumbaError):
-                raise explain_failure(self.rule, clock.item() + 1, error) from None
-            self._link(allocates=True)
-            self.play(stage, start, stop, rounds, clock, attempt, report)
+            self._loop(self.box, clock, rounds, stage, start, stop, attempt, report)
+        except _SLIPS as error:
+            raise self._failed(error, clock.item() + 1) from None
+
+    def run(self, compile_for: Callable[[bool], Any], *arguments: Any) -> None:
+        """Call compiled code that holds the rule, which may turn out to create arrays."""
+        try:
+            compile_for(self._allocates)(*arguments)
+        except NumbaError as error:
+            if self._allocates:
+                raise explain_failure(self.rule, 0, error) from None
+            self._allocates = True
+            self.run(compile_for, *arguments)
             logger.warning(
                 "Rule %r creates arrays. Loops over states would be many times faster.",
                 self.rule.name,
             )
+        except _SLIPS as error:
+            raise self._failed(error, self.round + 1) from None
+
+    def _failed(self, error: Exception, round_number: int) -> Exception:
+        if "_loop" not in vars(self):  # it did not compile, and has been explained
+            return error
+        explained = explain_failure(self.rule, round_number, error)
+        self.failure = str(explained)
+        return explained
+
+    def held_by(self, i: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        """For each of her neighbours: the last declaration that reached her, and her counts."""
+        minds, talk = self.minds, self.minds.talk
+        own_ties = np.arange(minds.first_tie[i], minds.first_tie[i + 1])
+        if self.talking == Talking.BY_TIE:
+            return talk.held_action[own_ties], talk.held_counts[own_ties]
+        counts = talk.held_counts if self.talking == Talking.BY_SPEAKER else minds.counts
+        speakers = minds.neighbour[own_ties]
+        return minds.action[speakers], counts[speakers]
+
+    def messages_sent(self) -> float:
+        """By one agent, on average."""
+        is_one_a_round = not (self.has_silences or len(self.minds.talk.samples))
+        if is_one_a_round or self.prepared.habits.sends != "a sample":
+            return self.round
+        return float((self.minds.counts.sum(axis=1) - self.minds.n_states).mean())
 
     def add_signal(self, i: int, attempt: int = 0, signal: float = math.nan) -> None:
         """One more signal for agent i in this round: the one given, or else a draw."""
@@ -137,6 +184,9 @@ class Engine:
     def set_action(self, i: int, state: int) -> None:
         self.memo.clear()
         self.minds.action[i] = state
+        self.has_silences |= bool(state < 0)
+        if len(more := self.minds.talk.more_samples):
+            more[i] = 0
 
     def snapshot(self) -> dict[str, NDArray[Any]]:
         """A copy of all that playing changes."""
@@ -144,57 +194,17 @@ class Engine:
 
     def restore(self, snapshot: Mapping[str, Any]) -> None:
         self.memo.clear()
+        self.failure = ""
         for name, array in self.changing_arrays().items():
             array[:] = snapshot[name]
 
     def changing_arrays(self) -> dict[str, NDArray[Any]]:
-        return {"clock": self.clock} | {name: getattr(self.minds, name) for name in CHANGING}
+        arrays = {"clock": self.clock} | {name: getattr(self.minds, name) for name in CHANGING}
+        talk = {name: getattr(self.minds.talk, name) for name in CHANGING_TALK}
+        return arrays | {name: array for name, array in talk.items() if len(array)}
 
     def measures(self) -> tuple[float, ...]:
         if "measures" not in self.memo:
             self.memo["measures"] = measure(self.box, self.truth)
         measures: tuple[float, ...] = self.memo["measures"]
         return measures
-
-
-def _new_minds(society: Society, delta: float, seed: int) -> Minds:
-    n_agents, n_states = shape = society.log_priors.shape
-    likelihoods = society.likelihoods
-    log_belief = society.log_priors.copy()
-    stubborn = (society.stubborn >= 0).nonzero()[0]
-    log_belief[stubborn] = LOG_ZERO
-    log_belief[stubborn, society.stubborn[stubborn]] = 0
-    belief = np.exp(log_belief)
-    informed = np.asarray(likelihoods.tells_apart(0).any(axis=1))
-    return Minds(
-        n_states=n_states,
-        round=0,
-        attempt=0,
-        delta=delta,
-        self_confidence=society.self_confidence,
-        first_tie=society.trust.indptr.astype(np.uint32),
-        neighbour=society.trust.indices.astype(np.uint32),
-        trust=society.trust.data,
-        stubborn=society.stubborn.astype(np.int16),
-        seeds=sequence(seed, Stream.ROUNDS).generate_state(2 * len(STREAMS)).view(np.uint64),
-        informed=informed,
-        informed_agents=informed.nonzero()[0].astype(np.uint32),
-        informed_before=np.append(0, informed.cumsum()).astype(np.uint32),
-        first_signal=likelihoods.first.astype(np.uint32),
-        n_signals=likelihoods.size.astype(np.uint32),
-        signal_cdf=np.empty(len(likelihoods.table)),
-        evidence=np.empty(likelihoods.table.shape),
-        spread=likelihoods.spread,
-        signal=np.full(n_agents, np.nan),
-        log_likelihood=np.zeros(shape),
-        log_private=society.log_priors - society.log_priors.max(axis=1, keepdims=True),
-        score=log_belief.copy(),
-        odds=belief.copy(),
-        scratch=np.zeros(n_agents),
-        belief=belief,
-        log_belief=log_belief,
-        action=np.full(n_agents, -1, np.int16),
-        counts=np.ones(shape, np.int64),
-        log_counts=np.zeros(shape),
-        memory=np.zeros(shape),
-    )

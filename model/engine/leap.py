@@ -1,26 +1,30 @@
-"""Many rounds of the paper's rule at once: an approximation whose cost grows with log(rounds).
+"""Many rounds at once: an approximation whose cost grows with log(rounds).
 
-Beliefs rest on running totals, so they hardly move over a block that is a small share of the
-rounds so far. Each block's signals and declarations are drawn as multinomials, the declarations
-from the beliefs at the block's midpoint.
+Beliefs that rest on running totals hardly move over a block that is a small share of the rounds so
+far. Each block's signals and declarations are drawn as multinomials, the declarations from the
+beliefs at the block's midpoint.
 """
 
+import functools
 import math
-from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import register_jitable
 
 from ...agents import Minds
+from ...agents.hearing import refresh_logs
+from ...agents.kernel.neighbours import ties
 from ...agents.kernel.numerics import compiled, log
-from ...agents.kernel.stages import add_evidence, centre, settle, total_odds
-from ...agents.rules.belief_samples import update
+from ...agents.kernel.stages import add_evidence, centre, scores_to_logs, settle, total_odds
+from ...agents.prepared_rule import PreparedRule
 from ...common.arrays import Floats, Integers
 from ..society.seeds import Stream, generator
 from ..society.society import Society
-from .compiling import Box, entry_point
+from .compiling import Box, inner, specialised
 from .engine import Engine
-from .multinomial import multinomial
+from .multinomial import binomial, multinomial
+from .parts import Talking, assemble
 
 # A block is this share of the rounds before it.
 BLOCK_SHARE = 0.02
@@ -30,7 +34,14 @@ SHORTEST_BLOCK = 20
 # Compiled code cannot be interrupted, so a call is kept to about this many binomials.
 DRAWS_PER_CALL = 2_000_000
 
-compiled(update)
+
+class Ledger(NamedTuple):
+    clock: Integers
+    observed: Integers  # signals are drawn from midpoint to midpoint, and have got this far
+    chances: Floats  # of each signal, by the rows of `minds.signal_cdf`
+    drawn: Integers  # one agent's signals
+    said: Integers  # by agent and state: the declarations of this block
+    heard: Floats  # by tie and state, where counts are kept so
 
 
 def leap(engine: Engine, society: Society, seed: int, to_round: int) -> None:
@@ -40,14 +51,24 @@ def leap(engine: Engine, society: Society, seed: int, to_round: int) -> None:
         return
     signals = generator(seed, Stream.LEAP_SIGNALS, engine.round)
     samples = generator(seed, Stream.LEAP_SAMPLES, engine.round)
-    chances = society.likelihoods.table[:, society.true_state].copy()
-    drawn = np.empty(max(society.n_states, int(society.likelihoods.size.max())), np.int64)
-    draws_per_block = engine.minds.counts.size + int(society.likelihoods.size.sum())
-    blocks = max(1, min(engine.rounds_per_call, DRAWS_PER_CALL // draws_per_block))
-    observed = engine.clock.copy()
-    play = partial(
-        _play_blocks, engine.box, engine.clock, observed, signals, samples, chances, drawn
+    law, minds = society.signal_law, engine.minds
+    ledger = Ledger(
+        clock=engine.clock,
+        observed=engine.clock.copy(),
+        chances=law.table[:, society.true_state].copy(),
+        drawn=np.empty(int(law.size.max()), np.int64),
+        said=np.empty_like(minds.counts),
+        heard=minds.talk.held_counts.copy(),
     )
+    draws_per_block = minds.counts.size + ledger.heard.size + int(law.size.sum())
+    blocks = max(1, min(engine.rounds_per_call, DRAWS_PER_CALL // draws_per_block))
+
+    def play(last_round: int, most_blocks: int) -> None:
+        engine.run(
+            lambda allocates: _compile(engine.prepared, engine.talking, allocates),
+            *(engine.box, ledger, signals, samples, last_round, most_blocks),
+        )
+
     play(engine.round, 0)  # Ctrl-C while this compiles leaves an exact run
     engine.leaped = True
     try:
@@ -55,53 +76,73 @@ def leap(engine: Engine, society: Society, seed: int, to_round: int) -> None:
             play(to_round - 1, blocks)
     finally:
         # Even after Ctrl-C, signals catch up and one exact round makes the beliefs fit them.
-        play(engine.round, 1)
-        engine.advance(1)
+        if not engine.failure:
+            play(engine.round, 1)
+            engine.advance(1)
 
 
-@entry_point
-def _play_blocks(
+@functools.cache
+def _compile(prepared: PreparedRule, talking: Talking, allocates: bool) -> Any:
+    # Expected counts are fractions. Such a rule reads no beliefs, so their array is free for them.
+    moved = {"counts": "belief"} if prepared.habits.reads({"counts"}) else {}
+    parts = assemble(prepared, talking, allocates, moved)
+    update, sharpen, in_probabilities = parts.update, parts.sharpen, parts.in_probabilities
+    by_tie = talking == Talking.BY_TIE
+
+    @register_jitable(error_model="numpy")
+    def play_blocks(
+        boxed: Minds,
+        ledger: Ledger,
+        signals: np.random.Generator,
+        samples: np.random.Generator,
+        last_round: int,
+        most_blocks: int,
+    ) -> None:
+        clock, n_agents = ledger.clock, len(boxed.action)
+        for _ in range(most_blocks):
+            length = min(last_round - clock[0], int(BLOCK_SHARE * clock[0]))
+            midpoint = clock[0] + (length + 1) // 2
+            minds = Minds(boxed.n_states, midpoint, *boxed[2:])
+            _observe(minds, midpoint - ledger.observed[0], signals, ledger)
+            ledger.observed[0] = midpoint
+            _expect_counts(minds, max(0, length - 1) / 2)
+            if by_tie:
+                _expect_heard(minds, max(0, length - 1) / 2, ledger.heard)
+            if length == 0:
+                break
+            for i in range(n_agents):
+                update(minds, i)
+            if in_probabilities:
+                scores_to_logs(minds, 0, n_agents)
+            settle(minds, 0, n_agents)
+            sharpen(minds, 0, n_agents)
+            _declare(minds, length, samples, ledger.said)
+            if by_tie:
+                _hear(minds, samples, ledger)
+            clock[0] += length
+
+    return specialised(_play, play_blocks, f"{prepared.key}_{talking}_{allocates}")
+
+
+def _play(
     box: Box,
-    clock: Integers,
-    observed: Integers,
+    ledger: Ledger,
     signals: np.random.Generator,
     samples: np.random.Generator,
-    chances: Floats,
-    drawn: Integers,
     last_round: int,
     most_blocks: int,
 ) -> None:
-    """Signals are drawn from midpoint to midpoint, and `observed` holds how far they have got."""
-    minds = box.minds
-    n_agents = len(minds.action)
-    for _ in range(most_blocks):
-        length = min(last_round - clock[0], int(BLOCK_SHARE * clock[0]))
-        midpoint = clock[0] + (length + 1) // 2
-        _observe(minds, midpoint - observed[0], signals, chances, drawn)
-        observed[0] = midpoint
-        if length == 0:
-            _expect_counts(minds, 0.0)
-            break
-        _expect_counts(minds, (length - 1) / 2)
-        for i in range(n_agents):
-            update(minds, i)
-        settle(minds, 0, n_agents)
-        for i in range(n_agents):
-            multinomial(samples, length, minds.odds[i], drawn)
-            for state in range(minds.n_states):
-                minds.counts[i, state] += drawn[state]
-        clock[0] += length
+    inner(box.minds, ledger, signals, samples, last_round, most_blocks)
 
 
 @register_jitable(error_model="numpy")
-def _observe(
-    minds: Minds, rounds: int, rng: np.random.Generator, chances: Floats, drawn: Integers
-) -> None:
+def _observe(minds: Minds, rounds: int, rng: np.random.Generator, ledger: Ledger) -> None:
+    chances, drawn = ledger.chances, ledger.drawn
     for i in range(len(minds.action)):
         if rounds and minds.informed[i]:
-            first, n_signals = minds.first_signal[i], minds.n_signals[i]
+            first, n_signals = minds.first_chance[i], minds.n_signals[i]
             if minds.spread[i] > 0:
-                mean_signal = rng.normal(chances[first], minds.spread[i] / math.sqrt(rounds))
+                mean_signal = rng.normal(chances[first], minds.true_spread[i] / math.sqrt(rounds))
                 add_evidence(minds, i, mean_signal, rounds)
             else:
                 multinomial(rng, rounds, chances[first : first + n_signals], drawn)
@@ -110,11 +151,50 @@ def _observe(
             centre(minds, minds.log_private, i)
 
 
+@register_jitable(error_model="numpy")
+def _declare(minds: Minds, rounds: int, rng: np.random.Generator, said: Integers) -> None:
+    talk, odds, counts = minds.talk, minds.odds, minds.counts
+    silence, samples = talk.silence, talk.samples
+    for i in range(len(counts)):
+        spoken = rounds - binomial(rng, rounds, silence[i]) if len(silence) else rounds
+        multinomial(rng, spoken * samples[i] if len(samples) else spoken, odds[i], said[i])
+        for state in range(minds.n_states):
+            counts[i, state] += said[i, state]
+
+
+@register_jitable(error_model="numpy")
+def _hear(minds: Minds, rng: np.random.Generator, ledger: Ledger) -> None:
+    for i in range(len(minds.action)):
+        for tie in ties(minds, i):
+            for state in range(minds.n_states):
+                said = ledger.said[minds.neighbour[tie], state]
+                ledger.heard[tie, state] += said - binomial(rng, said, minds.talk.loss[i])
+
+
+@compiled
+def _declarations_per_odds(minds: Minds, i: int, rounds: float) -> float:
+    talk = minds.talk
+    spoken = rounds * (1 - talk.silence[i]) if len(talk.silence) else rounds
+    return float(spoken * talk.samples[i] if len(talk.samples) else spoken) / total_odds(minds, i)
+
+
 @compiled
 def _expect_counts(minds: Minds, rounds_ahead: float) -> None:
-    """Set the log-counts to where everyone's latest belief would take them."""
+    """Set the counts that the rule reads to where everyone's latest belief would take them."""
     for i in range(len(minds.action)):
-        per_odds = rounds_ahead / total_odds(minds, i)
+        per_odds = _declarations_per_odds(minds, i, rounds_ahead)
         for state in range(minds.n_states):
-            expected = minds.counts[i, state] + per_odds * minds.odds[i, state]
-            minds.log_counts[i, state] = log(expected)
+            minds.belief[i, state] = minds.counts[i, state] + per_odds * minds.odds[i, state]
+            minds.log_counts[i, state] = log(minds.belief[i, state])
+
+
+@compiled
+def _expect_heard(minds: Minds, rounds_ahead: float, heard: Floats) -> None:
+    for i in range(len(minds.action)):
+        for tie in ties(minds, i):
+            j = minds.neighbour[tie]
+            per_odds = _declarations_per_odds(minds, j, rounds_ahead * (1 - minds.talk.loss[i]))
+            for state in range(minds.n_states):
+                expected = heard[tie, state] + per_odds * minds.odds[j, state]
+                minds.talk.held_counts[tie, state] = expected
+    refresh_logs(minds, 0, len(heard))

@@ -11,6 +11,13 @@ RARE = 1e-6
 
 
 @register_jitable(error_model="numpy")
+def binomial(rng: np.random.Generator, trials: int, chance: float) -> int:
+    return (
+        min(trials, rng.poisson(trials * chance)) if chance < RARE else rng.binomial(trials, chance)
+    )
+
+
+@register_jitable(error_model="numpy")
 def multinomial(rng: np.random.Generator, trials: int, weights: Floats, counts: Integers) -> None:
     """Fill the start of `counts`. The likeliest outcome goes last, and takes what is left."""
     likeliest, weight_left = 0, 0.0
@@ -20,11 +27,7 @@ def multinomial(rng: np.random.Generator, trials: int, weights: Floats, counts: 
             likeliest = outcome
     for outcome in range(len(weights)):
         if outcome != likeliest:
-            chance = weights[outcome] / weight_left
-            if chance < RARE:
-                counts[outcome] = min(trials, rng.poisson(trials * chance))
-            else:
-                counts[outcome] = rng.binomial(trials, chance)
+            counts[outcome] = binomial(rng, trials, weights[outcome] / weight_left)
             trials -= counts[outcome]
             weight_left -= weights[outcome]
     counts[likeliest] = trials

@@ -8,7 +8,7 @@ import mesa
 import numpy as np
 
 from ...agents import LearningAgent
-from ...agents.subclassing import OVERRIDABLE, overrides, unguarded
+from ...agents.subclassing import OVERRIDABLE, overrides, prepare_subclass, unguarded
 from ...common.arrays import Flags
 
 type Turn = tuple[int, LearningAgent, MethodType]
@@ -20,22 +20,33 @@ class Roster:
         # In the order of the nodes, however Mesa's own set is shuffled. Empty until first needed.
         self.learners: Sequence[LearningAgent] = []
         self.others: dict[mesa.Agent[Any], None] = {}
+        self.kinds: set[type[LearningAgent]] = set()  # the subclasses among the learners
+        self._methods: list[Any] = []
         self._overriding: dict[str, Flags] = {}
         self._forget_turns()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_overriders": {}, "_spans": {}}
+        return vars(self) | {"_methods": [], "_overriders": {}, "_spans": {}}
 
     def _forget_turns(self) -> None:
         self._overriders: dict[str, list[Turn]] = {}
         self._spans: dict[str, list[list[int]]] = {}
 
     def find_overrides(self) -> None:
+        """Anew whenever a method has been assigned to one of the classes."""
+        if not self.kinds or self._methods == self._present_methods():
+            return
+        for kind in self.kinds:
+            prepare_subclass(kind)
+        self._methods, self._overriding = self._present_methods(), {}
         kinds = [type(agent) for agent in self.learners]
         for name in OVERRIDABLE:
-            if own := {kind for kind in set(kinds) if overrides(kind, name)}:
+            if own := {kind for kind in self.kinds if overrides(kind, name)}:
                 self._overriding[name] = np.array([kind in own for kind in kinds])
         self._forget_turns()
+
+    def _present_methods(self) -> list[Any]:
+        return [getattr(kind, name) for kind in self.kinds for name in OVERRIDABLE]
 
     @property
     def has_own_code(self) -> bool:
@@ -49,6 +60,9 @@ class Roster:
                 and getattr(agent.step, "__func__", None) is not mesa.Agent.step
             ):
                 yield agent
+
+    def has_own(self, i: int, name: str) -> bool:
+        return name in self._overriding and bool(self._overriding[name][i])
 
     def everyone(self, name: str) -> list[Turn]:
         return [_turn(agent, name) for agent in self.learners]

@@ -27,8 +27,11 @@ _HOW_TO_PLAY = f"In each round everyone calls {', then everyone calls '.join(_IN
 
 
 class Turns:
-    def __init__(self, engine: Engine, roster: Roster, check_clock: Callable[[], None]) -> None:
-        self.engine, self.roster, self._check_clock = engine, roster, check_clock
+    def __init__(
+        self, engine: Engine, roster: Roster, before: Callable[[], None], after: Callable[[], None]
+    ) -> None:
+        """The model's own checks come `before` any rounds, and its events `after` each."""
+        self.engine, self.roster, self._before, self._after = engine, roster, before, after
         self.stage: int | None = None  # None between rounds
         # Whose method is running, and which.
         self.actor: Any = None
@@ -44,9 +47,12 @@ class Turns:
     def _forget_stage(self) -> None:
         self._done: set[int] = set()
         self._draws: dict[int, int] = {}
+        self._silent: set[int] = set()  # by their own choice
         self._beliefs: Floats | None = None
 
     def check_between_rounds(self, what: str) -> None:
+        if self.engine.failure:
+            raise InputError(f"Cannot {what}: the run stopped in mid-round. {self.engine.failure}")
         if self.stage is not None:
             raise InputError(
                 f"Cannot {what} while round {self.engine.round + 1:,} is open. "
@@ -56,7 +62,7 @@ class Turns:
     def check_can_play(self, what: str) -> None:
         self._check_outside_methods(what)
         self.check_between_rounds(what)
-        self._check_clock()
+        self._before()
 
     def advance(self, rounds: int) -> None:
         if not self.roster.has_own_code:
@@ -89,7 +95,7 @@ class Turns:
         if name not in (METHODS[due], METHODS.get(following)):  # type: ignore[arg-type]
             raise self._out_of_turn(agent, name)
         if self.stage is None:
-            self._check_clock()
+            self.check_can_play("open a round")
         try:
             if self.stage is None:
                 self._open()
@@ -124,6 +130,11 @@ class Turns:
         row: Floats = self._beliefs[i]
         return row
 
+    def set_action(self, i: int, state: int) -> None:
+        self.engine.set_action(i, state)
+        if state < 0:
+            self._silent.add(i)
+
     def keep_draft(self) -> None:
         """A belief that she has changed in place becomes her own."""
         if (draft := self.draft) and draft[0].tolist() != draft[1]:
@@ -138,6 +149,10 @@ class Turns:
         except BaseException:
             self.undo()
             raise
+
+    def keep_last_round(self) -> None:
+        """It can no longer be undone."""
+        self._last_whole_round = None
 
     def undo(self) -> None:
         if self._last_whole_round is not None:
@@ -168,7 +183,7 @@ class Turns:
             self._call_each(name, self.roster.overriders(name), supplied)
         for i, value in supplied.items():
             if stage == DECLARE:
-                engine.set_action(i, value)
+                self.set_action(i, value)
             elif value is None:
                 engine.minds.signal[i] = np.nan
             else:
@@ -189,14 +204,21 @@ class Turns:
         self._call_each("step", self.roster.overriders("step"), ())
         for other in self.roster.others_who_step():
             self._call(other, "step", other.step)
-        self._last_whole_round = None
+        self.keep_last_round()
+        self._after()
 
     def _check_declarations(self) -> None:
+        """One who sets no action repeats herself, if she has spoken before."""
         minds = self.engine.minds
-        np.copyto(minds.action, minds.stubborn, where=minds.stubborn >= 0)
-        if minds.action.min() < 0:
-            node = self.roster.learners[int(minds.action.argmin())].node
-            raise InputError(f"declare of node {node!r} must set self.action.")
+        if not self.engine.round:
+            for i, agent, _ in self.roster.overriders("declare"):
+                is_unset = i not in self._draws and i not in self._silent and minds.action[i] < 0
+                if is_unset and minds.stubborn[i] < 0:
+                    raise InputError(f"declare of node {agent.node!r} must set self.action.")
+        for i in np.flatnonzero((minds.stubborn >= 0) & (minds.action != minds.stubborn)).tolist():
+            is_overridden = self.roster.has_own(i, "declare") and i not in self._draws
+            if minds.action[i] >= 0 or (is_overridden and i not in self._silent):
+                minds.action[i] = minds.stubborn[i]
 
     def _call_each(self, name: str, turns: list[tuple[int, Any, Any]], skipped: Any) -> None:
         for i, agent, method in turns:

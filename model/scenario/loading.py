@@ -6,26 +6,29 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ...common.errors import InputError
+from ...agents import RULES, Rule
+from ...common.errors import InputError, number
 from ...common.limits import MAX_STATES
 from ...common.words import suggest
 from ..arguments import DEFAULT_RULE
 from ..files import LoadedNetwork, ReadOptions, Report, load_network
 from ..files.labels import composed
 from ..files.options import Caps
+from ..own_code import Code, CodeSource
 from ..society.generators import NETWORKS
 from ..society.labels import split_states
+from ..society.options import OPTIONS
 from .documents import read_toml, validate
 from .likelihood_table import read_likelihoods
 from .networks import inline_network
 from .overriding import overridden
 from .people import People, as_likelihood, in_state_order, named_states
-from .schema import LikelihoodFile, NetworkTable, ScenarioTable
+from .schema import EventTable, LikelihoodFile, NetworkTable, ScenarioTable
 
+LIKELIHOOD_KEYS = ("likelihoods", "true_likelihoods")
 _PLAIN_KEYS = (
     "n_agents",
     "n_states",
-    "rule",
     "n_experts",
     "accuracy",
     "delta",
@@ -49,20 +52,27 @@ def open_scenario(
     path: str | os.PathLike[str],
     *,
     overrides: Mapping[str, Any] | None = None,
+    code: CodeSource = None,
     warn: bool = True,
     **caps: int,
 ) -> Scenario:
     """Read a scenario file, and the files that it names beside it."""
     path = Path(path).expanduser()
     table = read_toml(path, Caps(**caps).max_bytes)
+    overrides, code = overrides or {}, Code.of(code)
+    if isinstance(rule := overrides.get("rule"), Rule) and rule.name not in RULES:
+        code.rules[rule.name] = rule
+    elif isinstance(rule, str):
+        overrides = {**overrides, "rule": code.rule(rule)}
     try:
         if not table:
             raise InputError("it is empty.")
-        scenario = _build(table, _Files(path.parent, Caps(**caps), warn, {}))
-        arguments = overridden(scenario.arguments, overrides or {}, path.name)
+        scenario = _build(table, _Files(path.parent, Caps(**caps), warn, {}), code)
+        arguments = overridden(scenario.arguments, overrides, path.name)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
-    return replace(scenario, arguments=arguments, files=[path, *scenario_files(table, path.parent)])
+    files = [path, *scenario_files(table, path.parent, code)]
+    return replace(scenario, arguments=arguments, files=files)
 
 
 def load_scenario(path: str | os.PathLike[str], **options: Any) -> dict[str, Any]:
@@ -74,6 +84,7 @@ def scenario_arguments(
     table: Mapping[str, Any],
     folder: Path | None,
     *,
+    code: Code | None = None,
     cache: dict[Any, Any] | None = None,
     warn: bool = True,
     **caps: int,
@@ -84,14 +95,26 @@ def scenario_arguments(
     that share a `cache` read each file once. `caps` are max_agents, max_edges and max_bytes.
     """
     files = _Files(folder, Caps(**caps), warn, {} if cache is None else cache)
-    return _build(table, files).arguments
+    return _build(table, files, code or Code()).arguments
 
 
-def scenario_files(table: Mapping[str, Any], folder: Path | None) -> list[Path]:
+def scenario_files(
+    table: Mapping[str, Any], folder: Path | None, code: Code | None = None
+) -> list[Path]:
     """The files that a scenario's table names."""
-    scenario, files = validate(ScenarioTable, dict(table)), _Files(folder, Caps(), False, {})
-    sources = _network_table(scenario), _likelihood_file(scenario)
+    scenario, files = checked_table(table, code or Code())[0], _Files(folder, Caps(), False, {})
+    sources = [_network_table(each.network) for each in (scenario, *(scenario.events or ()))]
+    sources += [_likelihood_file(scenario, key) for key in LIKELIHOOD_KEYS]
     return [files.path(source.file) for source in sources if source and source.file is not None]
+
+
+def checked_table(table: Mapping[str, Any], code: Code) -> tuple[ScenarioTable, dict[str, Any]]:
+    """The scenario, and apart from it the parameters of the user's rules."""
+    parameters = {key: number(table[key], key) for key in table.keys() & code.parameters}
+    rest = {key: value for key, value in table.items() if key not in parameters}
+    if rest.keys() - ScenarioTable.model_fields.keys() and isinstance(rest.get("rule"), str):
+        code.rule(rest["rule"])  # an unknown rule explains why its parameters are unknown
+    return validate(ScenarioTable, rest), parameters
 
 
 @dataclass(frozen=True)
@@ -118,16 +141,74 @@ class _Files:
         return content
 
 
-def _build(table: Mapping[str, Any], files: _Files) -> Scenario:
-    scenario = validate(ScenarioTable, dict(table))
-    arguments = {key: getattr(scenario, key) for key in _PLAIN_KEYS}
-    loaded = _load_network(scenario, files)
+def _build(table: Mapping[str, Any], files: _Files, code: Code) -> Scenario:
+    scenario, parameters = checked_table(table, code)
+    arguments = {key: getattr(scenario, key) for key in _PLAIN_KEYS} | parameters
+    loaded = _load_network(scenario.network, scenario.n_agents, files)
     people = People(scenario.groups, loaded.network.nodes if loaded else None)
-    likelihoods = _likelihoods(scenario, files)
+    laws = {key: _likelihoods(scenario, key, files) for key in LIKELIHOOD_KEYS}
+    states, in_quotes = _states(scenario, laws["likelihoods"])
 
+    def changeable(part: ScenarioTable | EventTable) -> dict[str, Any]:
+        """The keys that an event shares with the scenario, but for the network."""
+        given = {"self_confidence": by_agent(part.self_confidence, "self_confidence")}
+        if part.true_state is not None:
+            given["true_state"] = _state(part.true_state, states, in_quotes, "true_state")
+        if part.stubborn is not None:
+            held = {
+                key: _state(state, states, in_quotes, f"stubborn.{key}")
+                for key, state in part.stubborn.items()
+            }
+            given["stubborn"] = people.spread(held, "stubborn")
+        return given
+
+    def by_agent(value: Any, key: str) -> Any:
+        return people.spread(value, key) if isinstance(value, dict) else value
+
+    def event(part: EventTable) -> dict[str, Any]:
+        size = len(loaded.network.nodes) if loaded else scenario.n_agents
+        later = _load_network(part.network, size, files)
+        network = later.network if later else part.network
+        return _given({"round": part.round, "network": network} | changeable(part))
+
+    for key, law in laws.items():
+        if law is not None:
+            tables = {who: as_likelihood(it, states, f"{key}.{who}") for who, it in law.items()}
+            arguments[key] = people.spread(tables, key)
+    if scenario.priors is not None:
+        priors = {
+            key: in_state_order(given, states, f"priors.{key}")
+            for key, given in scenario.priors.items()
+        }
+        arguments["priors"] = people.spread(priors, "priors")
+    if isinstance(classes := by_agent(scenario.agent_class, "agent_class"), dict):
+        arguments["agent_class"] = {node: code.agent_class(name) for node, name in classes.items()}
+    elif classes is not None:
+        arguments["agent_class"] = code.agent_class(classes)
+    if scenario.rule is not None or scenario.delta is not None:
+        # With a rule named, delta is kept for whoever goes on to choose the one that reads it.
+        arguments["rule"] = code.rule(DEFAULT_RULE if scenario.rule is None else scenario.rule)
+    arguments |= {name: by_agent(getattr(scenario, name), name) for name in OPTIONS}
+    arguments |= changeable(scenario) | {
+        "network": loaded.network if loaded else scenario.network,
+        "states": states or None,
+        "rng": scenario.seed,
+        "events": [event(part) for part in scenario.events or ()] or None,
+    }
+    report = loaded.report if loaded else None
+    return Scenario(_given(arguments), report, scenario.title, scenario.description)
+
+
+def _given(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in arguments.items() if value is not None}
+
+
+def _states(
+    scenario: ScenarioTable, likelihoods: dict[str, Any] | None
+) -> tuple[list[str], set[str]]:
+    """Their names, and those of them that the file lists as text."""
     listed = split_states(scenario.states)
     states = [composed(state).strip() for state in listed] if scenario.states else []
-    in_quotes = {composed(state).strip() for state in listed if isinstance(state, str)}
     if not states and likelihoods:
         states = next(filter(None, map(named_states, likelihoods.values())), [])
         if all(state.isdecimal() and len(state) < 9 for state in states):
@@ -136,44 +217,7 @@ def _build(table: Mapping[str, Any], files: _Files) -> Scenario:
             raise InputError(f"true_state is needed: say which of {states!r:.100} is true.")
     if len(states) > MAX_STATES:
         raise InputError(f"it has {len(states):,} states; the limit is {MAX_STATES:,}.")
-    if likelihoods is not None:
-        tables = {
-            key: as_likelihood(given, states, f"likelihoods.{key}")
-            for key, given in likelihoods.items()
-        }
-        arguments["likelihoods"] = people.spread(tables, "likelihoods")
-    if scenario.priors is not None:
-        priors = {
-            key: in_state_order(given, states, f"priors.{key}")
-            for key, given in scenario.priors.items()
-        }
-        arguments["priors"] = people.spread(priors, "priors")
-    if scenario.stubborn is not None:
-        held = {
-            key: _state(state, states, in_quotes, f"stubborn.{key}")
-            for key, state in scenario.stubborn.items()
-        }
-        arguments["stubborn"] = people.spread(held, "stubborn")
-    confidence = scenario.self_confidence
-    arguments |= {
-        "network": loaded.network if loaded else scenario.network,
-        "states": states or None,
-        "true_state": None
-        if scenario.true_state is None
-        else _state(scenario.true_state, states, in_quotes, "true_state"),
-        "rng": scenario.seed,
-        "self_confidence": (
-            people.spread(confidence, "self_confidence")
-            if isinstance(confidence, dict)
-            else confidence
-        ),
-    }
-    if scenario.delta is not None:
-        arguments["rule"] = (
-            scenario.rule or DEFAULT_RULE
-        )  # which may be replaced by one that uses it
-    given = {key: value for key, value in arguments.items() if value is not None}
-    return Scenario(given, loaded.report if loaded else None, scenario.title, scenario.description)
+    return states, {composed(state).strip() for state in listed if isinstance(state, str)}
 
 
 def _state(state: str | int, states: list[str], in_quotes: set[str], where: str) -> str | int:
@@ -188,24 +232,23 @@ def _state(state: str | int, states: list[str], in_quotes: set[str], where: str)
     return str(state) if str(state) in states else state
 
 
-def _network_table(scenario: ScenarioTable) -> Any:
-    network = scenario.network
+def _network_table(network: Any) -> Any:
     if network is None or (isinstance(network, str) and network in NETWORKS):
         return None
     return NetworkTable(file=network) if isinstance(network, str) else network
 
 
-def _load_network(scenario: ScenarioTable, files: _Files) -> LoadedNetwork | None:
-    source = _network_table(scenario)
+def _load_network(network: Any, n_agents: int | None, files: _Files) -> LoadedNetwork | None:
+    source = _network_table(network)
     try:
         if source is None:
-            size = scenario.n_agents or 0
-            edges = size * (size - 1) if scenario.network == "complete" else 0
+            size = n_agents or 0
+            edges = size * (size - 1) if network == "complete" else 0
             files.caps.check(size, edges)
             return None
         if source.file is None:
             return inline_network(source.nodes, source.ties or [], source.options(), files.caps)
-        bare_word = isinstance(scenario.network, str) and not set(source.file) & set("./\\")
+        bare_word = isinstance(network, str) and not set(source.file) & set("./\\")
         if bare_word and not (files.folder and files.path(source.file).is_file()):
             raise InputError(
                 f"{source.file!r:.60} is no built-in network and no file."
@@ -218,26 +261,26 @@ def _load_network(scenario: ScenarioTable, files: _Files) -> LoadedNetwork | Non
         raise InputError(f"network: {error}") from None
 
 
-def _likelihood_file(scenario: ScenarioTable) -> LikelihoodFile | None:
-    given = scenario.likelihoods
+def _likelihood_file(scenario: ScenarioTable, section: str) -> LikelihoodFile | None:
+    given = getattr(scenario, section)
     if isinstance(given, str):
         return LikelihoodFile(file=given)
     settings = {key: value for key, value in (given or {}).items() if isinstance(value, str)}
     try:
         return validate(LikelihoodFile, settings) if settings else None
     except InputError as error:
-        raise InputError(f"likelihoods: {error} An agent's entry is a table, not text.") from None
+        raise InputError(f"{section}: {error} An agent's entry is a table, not text.") from None
 
 
-def _likelihoods(scenario: ScenarioTable, files: _Files) -> dict[str, Any] | None:
-    if scenario.likelihoods is None:
+def _likelihoods(scenario: ScenarioTable, section: str, files: _Files) -> dict[str, Any] | None:
+    if (given := getattr(scenario, section)) is None:
         return None
-    inline = {} if isinstance(scenario.likelihoods, str) else scenario.likelihoods
+    inline = {} if isinstance(given, str) else given
     entries: dict[str, Any] = {key: it for key, it in inline.items() if not isinstance(it, str)}
-    if source := _likelihood_file(scenario):
+    if source := _likelihood_file(scenario, section):
         options = ReadOptions.checked(source.model_dump(exclude={"file"}))
         read = files.read(source, lambda path: read_likelihoods(path, options, files.caps))
         for key in entries.keys() & read.keys():
-            raise InputError(f"likelihoods: {key!r} is given both here and in {source.file}.")
+            raise InputError(f"{section}: {key!r} is given both here and in {source.file}.")
         return read | entries
     return entries

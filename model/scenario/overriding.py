@@ -38,7 +38,7 @@ def _for_states(arguments: Mapping[str, Any], new: Sequence[str]) -> dict[str, A
     if set(old) == set(new):
         order = [old.index(name) for name in new]
     elif moved := [name for at, name in enumerate(new) if name in old and old.index(name) != at]:
-        if arguments.keys() & {"likelihoods", "priors"}:
+        if arguments.keys() & {"likelihoods", "true_likelihoods", "priors"}:
             raise InputError(
                 f"states moves {some_of(moved)} and also changes the others, so the scenario's "
                 f"numbers fit no state for sure. Its states are {some_of(old)}: reorder those, "
@@ -57,11 +57,18 @@ def _for_states(arguments: Mapping[str, Any], new: Sequence[str]) -> dict[str, A
         # A wrong length is left for the model to report.
         return [rows[at] for at in order] if len(rows) == len(order) else rows
 
-    changed: dict[str, Any] = {"true_state": position(arguments.get("true_state", 0))}
-    for key, change in (("likelihoods", reordered), ("priors", reordered), ("stubborn", position)):
-        if key in arguments:
+    def translated(part: Mapping[str, Any]) -> dict[str, Any]:
+        changed = dict(part)
+        if "true_state" in part:
+            changed["true_state"] = position(part["true_state"])
+        for key in part.keys() & {"likelihoods", "true_likelihoods", "priors", "stubborn"}:
+            change = position if key == "stubborn" else reordered
             # Agents who shared a value still do, so that it is checked and stored once.
-            shared = {id(value): value for value in arguments[key].values()}
+            shared = {id(value): value for value in part[key].values()}
             shared = {identity: change(value) for identity, value in shared.items()}
-            changed[key] = {node: shared[id(value)] for node, value in arguments[key].items()}
-    return changed
+            changed[key] = {node: shared[id(value)] for node, value in part[key].items()}
+        if "events" in part:
+            changed["events"] = list(map(translated, part["events"]))
+        return changed
+
+    return translated({"true_state": 0, **arguments})

@@ -93,14 +93,42 @@ _OPTIONS: dict[str, Any] = {option.name: (Any, None) for option in fields(ReadOp
 NetworkTable = pydantic.create_model("NetworkTable", __base__=_NetworkSource, **_OPTIONS)
 
 
+NetworkSource = Annotated[
+    Annotated[str | None, Tag("<str")] | Annotated[NetworkTable, Tag("<dict")],  # type: ignore[valid-type]
+    _by_form("a built-in name, a file's path or a table"),
+]
+LikelihoodSource = Annotated[
+    Annotated[str | None, Tag("<str")] | Annotated[dict[str, Likelihood], Tag("<dict")],
+    _by_form("a table, or a file's path"),
+]
+# The model checks which numbers may be infinite.
+Number = Annotated[float, pydantic.AllowInfNan(True)]
+PerAgent = Annotated[
+    Annotated[Number | None, Tag("<float")] | Annotated[dict[str, Number], Tag("<dict")],
+    _by_form(
+        "a number, or a table of them",
+        lambda value: "float" if type(value) is int else type(value).__name__,
+    ),
+]
+
+
+class EventTable(Schema):
+    round: Whole
+    true_state: Name | None = None
+    network: NetworkSource = None
+    self_confidence: PerAgent = None
+    stubborn: dict[str, Name] | None = None
+
+    @classmethod
+    def misplaced(cls, key: str) -> str:
+        return " An event cannot change it." if key in ScenarioTable.model_fields else ""
+
+
 class ScenarioTable(Schema):
     version: Whole = VERSION
     title: str = ""
     description: str = ""
-    network: Annotated[
-        Annotated[str | None, Tag("<str")] | Annotated[NetworkTable, Tag("<dict")],  # type: ignore[valid-type]
-        _by_form("a built-in name, a file's path or a table"),
-    ] = None
+    network: NetworkSource = None
     n_agents: Whole | None = None
     n_states: Whole | None = None
     states: Annotated[Text | Annotated[list[Name], Tag("<list")], _by_form("a list of names")] = ""
@@ -113,16 +141,19 @@ class ScenarioTable(Schema):
     rounds_per_step: Whole | None = None
     leap_factor: float | None = None
     groups: dict[str, list[Name]] = pydantic.Field(default_factory=dict)
-    self_confidence: Annotated[
-        Annotated[float | None, Tag("<float")] | Annotated[dict[str, float], Tag("<dict")],
-        _by_form(
-            "a number, or a table of them",
-            lambda value: "float" if type(value) is int else type(value).__name__,
-        ),
-    ] = None
-    likelihoods: Annotated[
-        Annotated[str | None, Tag("<str")] | Annotated[dict[str, Likelihood], Tag("<dict")],
-        _by_form("a table, or a file's path"),
+    self_confidence: PerAgent = None
+    likelihoods: LikelihoodSource = None
+    true_likelihoods: LikelihoodSource = None
+    samples: PerAgent = None
+    sharpness: PerAgent = None
+    lapse: PerAgent = None
+    silence: PerAgent = None
+    loss: PerAgent = None
+    forgetting: PerAgent = None
+    events: list[EventTable] | None = None
+    agent_class: Annotated[
+        Annotated[str | None, Tag("<str")] | Annotated[dict[str, str], Tag("<dict")],
+        _by_form("the name of a class, or a table of them"),
     ] = None
     priors: dict[str, PerState] | None = None
     stubborn: dict[str, Name] | None = None
@@ -148,7 +179,7 @@ class ScenarioTable(Schema):
                 f"it has version {version} of the format, and this release reads version "
                 f"{VERSION}.{' Upgrade belief-samples.' if version > VERSION else ''}"
             )
-        for section in ("groups", "likelihoods", "priors"):
+        for section in ("groups", "likelihoods", "true_likelihoods", "priors"):
             entries = table.get(section) if isinstance(table, dict) else None
             for key, value in entries.items() if isinstance(entries, dict) else ():
                 if not isinstance(value, list | dict) and misplaced(key):

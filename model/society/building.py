@@ -1,5 +1,6 @@
 """From the model's arguments, checked, to a Society."""
 
+import re
 from collections.abc import Iterable, Mapping
 from numbers import Integral
 
@@ -12,9 +13,10 @@ from ...common.limits import MAX_AGENT_STATES, MAX_STATES
 from ...common.probabilities import as_floats, check_distributions
 from .labels import NodeIndex, split_states, state_index
 from .network import Network
+from .options import checked_options
 from .seeds import Stream, generator
 from .society import Society
-from .trust import weigh
+from .trust import asked_self_confidence, weigh
 
 DEFAULT_STATES = 3
 DEFAULT_ACCURACY = 0.7
@@ -33,6 +35,8 @@ def build_society(
     self_confidence: object,
     priors: object,
     stubborn: object,
+    options: Mapping[str, object],
+    true_likelihoods: object,
     seed: int,
 ) -> Society:
     index = NodeIndex(network.nodes)
@@ -51,7 +55,8 @@ def build_society(
         sources = _place_experts(index, count, truth, n_experts, accuracy, seed)
     elif n_experts is not None:
         raise InputError("n_experts and likelihoods both say who is an expert. Give only one.")
-    own_weight, trust = weigh(network, self_confidence, index)
+    asked = asked_self_confidence(self_confidence, index)
+    own_weight, trust = weigh(network, asked)
     return Society(
         network=network,
         states=names,
@@ -60,7 +65,10 @@ def build_society(
         trust=trust,
         likelihoods=sources,
         log_priors=_log_priors(priors, index, count),
-        stubborn=_stubborn(stubborn, index, names),
+        stubborn=stubborn_states(stubborn, index, names),
+        asked_confidence=asked,
+        options=checked_options(options, index),
+        true_likelihoods=_true_likelihoods(true_likelihoods, sources, index),
     )
 
 
@@ -127,6 +135,27 @@ def _likelihoods(given: object, index: NodeIndex, n_states: int | None) -> Likel
     return Likelihoods.from_array(array, index.nodes)
 
 
+def _true_likelihoods(given: object, believed: Likelihoods, index: NodeIndex) -> Likelihoods | None:
+    """An agent who is left out has the law that she believes in."""
+    if given is None or (isinstance(given, Mapping) and not given):
+        return None
+    try:
+        law = _likelihoods(given, index, believed.n_states)
+    except InputError as error:
+        raise InputError(re.sub(r"^likelihoods", "true_likelihoods", str(error))) from None
+    if isinstance(given, Mapping):
+        is_named = np.zeros(len(index.nodes), bool)
+        is_named[list(index.by_position(given, "true_likelihoods", "table"))] = True
+        law = law.where(is_named, believed)
+    differs = (law.size != believed.size) | ((law.spread > 0) != (believed.spread > 0))
+    for i in np.flatnonzero(differs)[:1].tolist():
+        kind = "a Gaussian" if believed.spread[i] else f"a table of {believed.size[i]} signals"
+        raise InputError(
+            f"true_likelihoods of node {index.nodes[i]!r} must be {kind}, as her likelihood is."
+        )
+    return law
+
+
 def _place_experts(
     index: NodeIndex, n_states: int, truth: int, n_experts: object, accuracy: object, seed: int
 ) -> Likelihoods:
@@ -160,7 +189,7 @@ def _log_priors(priors: object, index: NodeIndex, n_states: int) -> Floats:
     return np.log(rows)
 
 
-def _stubborn(stubborn: object, index: NodeIndex, states: tuple[str, ...]) -> Integers:
+def stubborn_states(stubborn: object, index: NodeIndex, states: tuple[str, ...]) -> Integers:
     held = np.full(len(index.nodes), -1)
     if stubborn is not None:
         for i, state in index.by_position(stubborn, "stubborn", "state").items():

@@ -1,15 +1,17 @@
-"""Everything about a society that a run does not change."""
+"""Everything about a society that playing rounds does not change."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import scipy.sparse as sp
 
 from ...agents.likelihoods import Likelihoods
 from ...common.arrays import Floats, Integers
 from .labels import NodeIndex, state_index
 from .network import Network
+from .options import OPTIONS
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,6 +24,13 @@ class Society:
     likelihoods: Likelihoods
     log_priors: Floats
     stubborn: Integers  # the state that each agent holds to, or -1
+    asked_confidence: Floats  # a_ii as it was given; NaN where that is left to the network
+    options: Mapping[str, Floats]  # by agent, for those of OPTIONS that are not at their default
+    true_likelihoods: Likelihoods | None
+
+    def __post_init__(self) -> None:
+        for array in (self.self_confidence, self.log_priors, self.stubborn, *self.options.values()):
+            array.flags.writeable = False  # the engine has copies, which a write would not reach
 
     @property
     def nodes(self) -> tuple[Hashable, ...]:
@@ -34,6 +43,17 @@ class Society:
     @property
     def n_states(self) -> int:
         return len(self.states)
+
+    @property
+    def signal_law(self) -> Likelihoods:
+        """What the signals really follow."""
+        return self.true_likelihoods or self.likelihoods
+
+    def option(self, name: str) -> Floats:
+        """Each agent's value, whether or not it is the default."""
+        if name in self.options:
+            return self.options[name]
+        return np.full(self.n_agents, float(OPTIONS[name].default))
 
     def index_of(self, node: Hashable, argument: str = "node") -> int:
         """The position of a node, given by its label or by the label's text."""

@@ -16,20 +16,25 @@ DEFAULT_SELF_CONFIDENCE = 0.1
 ROUNDING = 0.025
 
 
-def weigh(
-    network: Network, self_confidence: object, index: NodeIndex
-) -> tuple[Floats, sp.csr_array]:
+def asked_self_confidence(self_confidence: object, index: NodeIndex) -> Floats:
+    """By agent, with NaN where none is given."""
+    asked = np.full(len(index.nodes), np.nan)
+    if isinstance(self_confidence, Mapping):
+        for i, value in index.by_position(self_confidence, "self_confidence", "number").items():
+            asked[i] = _checked(value, f"self_confidence of node {index.nodes[i]!r}", "")
+    elif self_confidence is not None:
+        asked[:] = _checked(self_confidence, "self_confidence", BATCH_RUN_HINT)
+    return asked
+
+
+def weigh(network: Network, asked: Floats) -> tuple[Floats, sp.csr_array]:
     """A's diagonal, and the rest of A: 1 - a_ii, shared in proportion to the edges' weights."""
     adjacency, n_agents = network.adjacency, len(network.nodes)
     listeners, to_others, totals = _ties_to_others(network)
     listeners, weights = listeners[to_others], adjacency.data[to_others]
-    is_one_number = not isinstance(self_confidence, Mapping | None)
-    own = np.empty(n_agents) if is_one_number else default_self_confidence(network)
-    if isinstance(self_confidence, Mapping):
-        for i, value in index.by_position(self_confidence, "self_confidence", "number").items():
-            own[i] = _checked(value, f"self_confidence of node {network.nodes[i]!r}", "")
-    elif self_confidence is not None:
-        own[:] = _checked(self_confidence, "self_confidence", BATCH_RUN_HINT)
+    own = asked.copy()
+    if (left_open := np.isnan(own)).any():
+        own[left_open] = _from_weights(network, totals)[left_open]
     own[totals == 0] = 1
 
     shares = (1 - own)[listeners] * (weights / totals[listeners])
@@ -40,8 +45,12 @@ def weigh(
 
 
 def default_self_confidence(network: Network) -> Floats:
+    return _from_weights(network, _ties_to_others(network)[2])
+
+
+def _from_weights(network: Network, totals: Floats) -> Floats:
     """Her self-loop's share of her weights. With none, 0 in a trust matrix, or the default."""
-    adjacency, totals = network.adjacency, _ties_to_others(network)[2]
+    adjacency = network.adjacency
     loops = adjacency.diagonal()
     sums = (loops + totals)[totals > 0]
     # Where every weight is 1, as on a directed ring, the rows sum to 1 only by chance.

@@ -15,6 +15,10 @@ def normalised(rows):
     return rows / rows.sum(axis=1, keepdims=True)
 
 
+def likeliest(rows):
+    return 1.0 * (rows == rows.max(axis=1, keepdims=True))
+
+
 def mixed_society(n_states):
     """Weighted ties, alphabets of several sizes, a Gaussian, priors and one uninformed agent."""
     rng = np.random.default_rng(n_states)
@@ -41,6 +45,7 @@ def likelihood_of_signal(agent, given, n_states):
     return np.ones(n_states) if table is None else table[:, agent.signal]
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # the others' formulas, on majority's zeros
 @pytest.mark.parametrize(
     ("rule", "n_states"), [*((rule, 3) for rule in RULES), ("belief-samples", 14), ("linear", 14)]
 )
@@ -70,12 +75,22 @@ def test_beliefs_follow_the_printed_equations(rule, n_states):
             "min": np.minimum(private, least_heard),
             "degroot": bayes if t == 1 else whole @ belief,
             "isolated": private,
+            "min-samples": np.minimum(
+                private / private.max(axis=1, keepdims=True),
+                [
+                    (counts / counts.max(axis=1, keepdims=True))[row > 0].min(axis=0)
+                    for row in others
+                ],
+            ),
+            "majority": likeliest(private if t == 1 else whole @ declared),
         }
         belief = normalised(by_rule[rule])
         declared = np.eye(n_states)[[agent.action for agent in model.agents]]
         counts += declared
         np.testing.assert_allclose(model.beliefs, belief, rtol=1e-12)
-        np.testing.assert_allclose(model.log_beliefs, np.log(belief), atol=1e-12)
+        np.testing.assert_allclose(
+            model.log_beliefs[belief > 0], np.log(belief[belief > 0]), atol=1e-12
+        )
         np.testing.assert_allclose([a.private_belief for a in model.agents], private, rtol=1e-12)
         np.testing.assert_array_equal(model.counts, counts)
 

@@ -67,7 +67,7 @@ def test_node_names_stay_text_in_a_spreadsheet():
     ("words", "message"),
     [
         ("--rounds 1e13", "Add --leap"),
-        ("--rounds 1e13 --rule linear", "only the belief-samples rule can --leap"),
+        ("--rounds 1e13 --rule linear", "'linear' cannot leap. Ask for fewer"),
         ("--rounds 0", "rounds must be from 1"),
         ("--leap --rule linear", "cannot leap"),
         ("--rule liner", "Did you mean 'linear'"),

@@ -146,7 +146,7 @@ def test_another_experiment_is_refused(change, reason, tmp_path):
         ({"sweep": {"seed": [1, 2]}}, "Set replicates"),
         ({"model": {"accuracy": [0.6, 0.7]}}, r"belongs under \[sweep\]"),
         ({"model": {"rounds": 5}}, r"belongs under \[run\]"),
-        ({"model": {"rule": print}}, "use mesa.batch_run"),
+        ({"model": {"rule": print}}, "is not a number, text"),
         ({"run": {"leap": True}}, "'sampled-linear' cannot leap"),
         ({"run": {"replicates": 0}}, "run.replicates"),
         ({"run": {"replicates": 10**8}}, "400,000,000 runs; the limit"),

@@ -183,7 +183,7 @@ def unseeded(minds, i):
 @pytest.mark.parametrize(
     ("update", "message"),
     [
-        (misspelt, "'mine' does not compile. Numba says:\nUnknown attribute 'beliefs'"),
+        (misspelt, "minds.beliefs, which does not exist. Did you mean 'belief'"),
         (nan_at_first, "'mine', round 1: update must write a number"),
         (writes_nothing, "'mine', round 1: update must write a number"),
         (out_of_range, "index is out of range"),
@@ -256,7 +256,7 @@ def test_other_slips_in_subclassing():
         played(0, agent_class=type("Typo", (LearningAgent,), {"update_beliefs": lambda self: 0}))
     with pytest.raises(InputError, match="Pass your class as agent_class"):
         InPython(played(0))
-    with pytest.raises(AttributeError, match="fixed once the model is built"):
+    with pytest.raises(AttributeError, match=r"model\.change"):
         played(0).self_confidence = 0.9
 
 

@@ -196,3 +196,35 @@ def test_saving_many_rows_takes_less_memory_than_the_file(tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < (tmp_path / "run").stat().st_size
+
+
+def test_what_a_subclass_does_in_its_init_is_not_done_again_by_load(tmp_path):
+    class Busy(SocialLearningModel):
+        def __init__(self, **arguments):
+            super().__init__(**arguments)
+            self.true_state, self.rounds_per_step, self.visitor = 1, 3, mesa.Agent(self).unique_id
+            self.schedule_event(self.flip, at=2)
+            self.schedule_recurring(self.flip, Schedule(count=1))
+            self.agents.shuffle(inplace=True)
+            self.board = self.learners[0].board = []
+
+        def flip(self):
+            self.true_state = (self.true_state + 2) % 3
+
+    model = Busy(collect_agents=True, rng=1)
+    model.run_for(4)
+    model.rounds_per_step = 2
+    model.agents.select(lambda agent: agent.unique_id == model.visitor).do("remove")
+    model.agents.sort("unique_id", ascending=True, inplace=True)
+    loaded = reloaded(model, tmp_path)
+    assert_collect_alike(model, loaded)
+    assert loaded.board is loaded.learners[0].board
+
+
+def test_a_step_that_only_observes_is_stopped():
+    class Stuck(SocialLearningModel):
+        def step(self):
+            self.agents.do("observe")
+
+    with pytest.raises(InputError, match="still at observe"):
+        Stuck().run_for(2)

@@ -17,7 +17,7 @@ EXPERT = [[0.7, 0.3], [0.3, 0.7]]
 @pytest.mark.parametrize(
     ("statement", "remedy"),
     [
-        ("m.network = 'ring'", "Build another, with network="),
+        ("m.network = 'ring'", r"model.change\(network="),
         ("m.n_agents = 5", "with n_agents="),
         ("m.accuracy = 0.9", "with accuracy="),
         ("m.likelihoods = {}", "with likelihoods="),
@@ -104,7 +104,7 @@ def test_an_argument_that_the_others_leave_unused_is_refused(arguments):
 def test_batch_run_may_mix_those_that_use_an_argument_with_those_that_do_not():
     mixed = {"network": ["ring", "karate"], "n_agents": 5, "collect_agents": True}
     mixed |= {"rule": ["adaptive", "linear"], "delta": 0.5}
-    with pytest.warns(UserWarning, match="n_agents has no effect on some runs"):
+    with pytest.warns(UserWarning, match="(n_agents|delta) has no effect on some runs"):
         rows = mesa.batch_run(SocialLearningModel, mixed, max_steps=1, display_progress=False)
     assert pd.DataFrame(rows).groupby("network").size().to_dict() == {"karate": 68, "ring": 10}
     with pytest.raises(InputError, match="n_agents would have no effect"):
@@ -159,3 +159,18 @@ def test_a_truth_that_cannot_be_learned_gives_the_warning():
 def test_the_enormous_is_refused_at_once(arguments, message):
     with pytest.raises(InputError, match=message):
         SocialLearningModel(**arguments)
+
+
+def test_a_value_on_the_class_or_set_too_early_is_refused():
+    with pytest.raises(InputError, match="would hide the model's own true_state"):
+        type("Hiding", (SocialLearningModel,), {"true_state": 1})
+    with pytest.raises(InputError, match="accuracy has no effect"):
+        type("Hoping", (SocialLearningModel,), {"accuracy": 0.9})()
+
+
+def test_a_method_assigned_to_the_class_in_mid_run_takes_effect():
+    kind = type("Late", (LearningAgent,), {})
+    model = SocialLearningModel(agent_class=kind)
+    kind.declare = lambda self: setattr(self, "action", 2)
+    model.advance(3)
+    assert (model.counts[:, 2] == 4).all()

@@ -14,6 +14,7 @@ from belief_samples.model import SocialLearningModel
 
 EXPERT = [[0.7, 0.3], [0.3, 0.7], [0.5, 0.5]]
 STAGES = ("observe", "update_belief", "declare")
+RECORDED = json.loads(Path(__file__).with_name("runs-of-0.1.0.json").read_text())
 
 
 class ByHand(SocialLearningModel):
@@ -27,9 +28,9 @@ def assert_same_arrays(snapshot, model):
         np.testing.assert_array_equal(array, snapshot[name], name)
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", RECORDED)
 def test_a_seed_gives_the_run_that_it_gave_in_the_first_release(rule):
-    recorded = json.loads(Path(__file__).with_name("runs-of-0.1.0.json").read_text())[rule]
+    recorded = RECORDED[rule]
     tables = {
         0: [[0.7, 0.3], [0.3, 0.7], [0.7, 0.3]],
         33: [[0.5, 0.25, 0.25], [0.5, 0.25, 0.25], [0.125, 0.375, 0.5]],

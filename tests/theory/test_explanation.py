@@ -206,3 +206,42 @@ def test_with_no_self_confidence_there_is_no_forecast():
         told = explain(SocialLearningModel(self_confidence=0))
     assert told.cannot_learn.all()
     assert "no forecast" in str(told)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"lapse": 0.01},
+        {"sharpness": {0: -1}},
+        {"forgetting": 0.01},
+        {"loss": {0: 1}},
+        {"true_likelihoods": {0: [[0.5, 0.5]] * 3}},
+        {"rule": "min-samples"},
+    ],
+)
+def test_another_model_is_never_described_as_the_stock_one(options):
+    model = SocialLearningModel(rng=1, **options)
+    told = explain(model)
+    assert not told.theorem_applies
+    assert (told.slowest, told.log10_rounds, told.new_expert) == (None, None, None)
+    assert "There is no forecast" in str(told)
+    with pytest.raises(ValueError, match="no forecast"):
+        forecast(model)
+
+
+def test_the_exponents_hold_under_loss_silence_and_samples_and_after_an_event():
+    options = {"loss": 0.3, "silence": {1: 0.6}, "samples": {2: 5}}
+    options["events"] = [{"round": 100, "self_confidence": 0.5}]
+    model = SocialLearningModel(
+        "ring", 4, likelihoods={0: [[0.7, 0.3], [0.3, 0.7]]}, rng=1, **options
+    )
+    table, told = forecast(model), explain(model)
+    assert "after round 100" in str(told)
+    assert not told.theorem_applies
+    assert table["guaranteed_exponent"].isna().all()
+    odds = []
+    for stop in (10**13, 10**17):
+        model.leap(stop)
+        odds.append(model.log_beliefs[1:] @ [1, -1])
+    slopes = (odds[1] - odds[0]) / np.log(1e4)
+    np.testing.assert_allclose(slopes, table["exponent"][1:], atol=0.002)

@@ -8,3 +8,4 @@ from .outcomes import plot_heat_map as plot_heat_map
 from .outcomes import plot_mislearning as plot_mislearning
 from .panels import plot_panels as plot_panels
 from .style import save_figure as save_figure
+from .waiting import plot_waiting as plot_waiting

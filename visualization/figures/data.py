@@ -1,6 +1,6 @@
 """Results as the figures need them, from a sweep or from `mesa.batch_run`."""
 
-import inspect
+import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +20,7 @@ from ...common.words import suggest
 from ...experiments.sweep.replaying import Archive
 from ...experiments.sweep.results import load_results
 from ...model import Network, SocialLearningModel
+from ...model.arguments import MODEL_ARGUMENTS
 
 type ResultsLike = Results | pd.DataFrame | Sequence[Mapping[str, Any]] | str | Path
 type Names = str | Sequence[str]
@@ -36,7 +37,6 @@ MEASURES = {
     "belief": "Belief in the truth",
     "error": "Belief in wrong states",
 }
-MODEL_ARGUMENTS = set(inspect.signature(SocialLearningModel).parameters)
 LONGEST_LABEL = 32
 
 
@@ -107,6 +107,8 @@ class Results:
         self.names(column, "column")
         if not pd.api.types.is_numeric_dtype(self.rows[column]):
             raise InputError(f"column: {column!r} does not hold numbers.")
+        if self.rows[column].isna().any():
+            warnings.warn(f"Some rows have no {column}, and are left out.", stacklevel=3)
         return MEASURES.get(column, column)
 
     def levels(self, name: str) -> list[Any]:

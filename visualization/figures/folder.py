@@ -16,9 +16,11 @@ from matplotlib.figure import Figure
 
 from ...common.errors import InputError, whole_number
 from ...common.limits import MAX_ROUND
+from ...common.probabilities import TARGET, log_odds_of
 from ...common.words import some_of, suggest
 from ...experiments.sweep.replaying import Archive
 from ...model import AssumptionWarning
+from ...model.own_code import CodeSource
 from ..colours import CURVE_COLOURS
 from .axes import setting_label
 from .curves import plot_bits, plot_error, plot_learning
@@ -26,11 +28,12 @@ from .data import Results
 from .network import plot_network
 from .outcomes import plot_heat_map, plot_mislearning
 from .panels import plot_panels
-from .style import MUTED, save_figure, style
+from .style import MUTED, is_our_figure, save_figure, style
+from .waiting import plot_waiting
 
 DEFAULT_COLUMN = "mean_belief"
 WITH_COLUMN = ("learning", "bits", "heat-map")
-WITH_CURVES = (*WITH_COLUMN, "error", "mislearning")
+WITH_CURVES = (*WITH_COLUMN, "error", "mislearning", "waiting")
 LONGEST_STEM = 80
 
 
@@ -39,6 +42,7 @@ class Request(NamedTuple):
     column: str
     # The varied arguments. The first tells curves apart, and the others get panels.
     order: list[str]
+    belief: float
 
 
 def write_figures(
@@ -51,16 +55,23 @@ def write_figures(
     column: str | None = None,
     until: int | None = None,
     inputs: Path | None = None,
+    belief: float | None = None,
+    code: CodeSource = None,
+    overwrite: bool = True,
 ) -> Iterator[str]:
     """Write the figures named in `kinds`, or all that suit the sweep, and say what was done."""
-    results = replace(Results.of(folder), archive=Archive(folder, inputs))
+    results = replace(Results.of(folder), archive=Archive(folder, inputs, code))
     for condition in where:
         results = _select(results, condition)
     if until is not None:
         results = results.where(
             results.rows["round"] <= whole_number(until, "--until", 1, MAX_ROUND)
         )
-    for flag, given, shown_by in (("--column", column, WITH_COLUMN), ("--by", by, WITH_CURVES)):
+    for flag, given, shown_by in (
+        ("--column", column, WITH_COLUMN),
+        ("--by", by, WITH_CURVES),
+        ("--belief", belief, ("waiting",)),
+    ):
         if given and kinds and not set(kinds) & set(shown_by):
             raise InputError(f"{flag} would have no effect: it is for {some_of(shown_by)}.")
     choices = [*where, *[f"until={until}"] * (until is not None), *[f"by={by}"] * bool(by)]
@@ -71,7 +82,12 @@ def write_figures(
         raise InputError(
             f"--by must be a swept argument: {', '.join(results.arguments) or 'none'}."
         )
-    request = Request(results, column, list(dict.fromkeys([*first, *results.varied])))
+    request = Request(
+        results,
+        column,
+        list(dict.fromkeys([*first, *results.varied])),
+        TARGET if belief is None else belief,
+    )
     for kind in kinds or [kind for kind in FIGURES if _suits(kind, request)]:
         try:
             figure = FIGURES[kind](request)
@@ -82,8 +98,11 @@ def write_figures(
             continue
         out.mkdir(parents=True, exist_ok=True)
         measure = [column] * (kind in WITH_COLUMN and column != DEFAULT_COLUMN)
+        measure += [f"belief={belief}"] * (kind == "waiting" and belief is not None)
         paths = [out / f"{_file_stem(kind, *measure, *choices)}.{suffix}" for suffix in formats]
         for path in paths:
+            if not overwrite and path.is_file() and not is_our_figure(path):
+                raise InputError(f"{path} is not a figure of ours. Move it, or add --overwrite.")
             save_figure(figure, path)
         plt.close(figure)
         yield f"Wrote {', '.join(map(str, paths))}"
@@ -99,6 +118,9 @@ def _file_stem(*parts: str) -> str:
 def _suits(kind: str, request: Request) -> bool:
     if kind == "bits":
         return bool({"rule", "n_states"} & set(request.order))
+    if kind == "waiting":
+        odds = request.results.rows.get("min_log_odds")
+        return odds is not None and bool((odds > log_odds_of(request.belief)).any())
     if kind == "mislearning":
         return request.results.rows["seed"].nunique() > 1
     return kind != "heat-map" or len(request.order) > 1
@@ -140,7 +162,7 @@ def _figure(plot: Callable[..., Axes], results: Results, over: list[str], **opti
 
 
 def _means(plot: Callable[..., Axes], request: Request) -> Figure:
-    results, column, order = request
+    results, column, order, _ = request
     return _figure(plot, results, order[1:], by=order[:1], column=column)
 
 
@@ -152,8 +174,13 @@ def _mislearning(request: Request) -> Figure:
     return _figure(plot_mislearning, request.results, request.order[2:], by=request.order[:2])
 
 
+def _waiting(request: Request) -> Figure:
+    results, _, order, belief = request
+    return _figure(plot_waiting, results, order[2:], by=order[:2][::-1], belief=belief)
+
+
 def _heat_map(request: Request) -> Figure:
-    results, column, order = request
+    results, column, order, _ = request
     final = results.final()
     if len(order) < 3:
         return _figure(plot_heat_map, final, [], column=column)
@@ -183,6 +210,7 @@ FIGURES: dict[str, Callable[[Request], Figure]] = {
     "error": _error,
     "bits": partial(_means, plot_bits),
     "mislearning": _mislearning,
+    "waiting": _waiting,
     "heat-map": _heat_map,
     "network": _network,
 }

@@ -1,6 +1,9 @@
 """Figures of how runs end: the share that mislearn, and a heat map over two arguments."""
 
 import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -19,6 +22,39 @@ MAX_ROWS = 24
 MOST_TICKS = 12
 
 
+class DotRows:
+    """A row for each value of the first argument, with a coloured dot for each of the others'."""
+
+    def __init__(self, results: Results, names: list[str]) -> None:
+        check_room(results, names[:1], MAX_ROWS, "rows")
+        self._side = names[:1]
+        self._levels = results.levels(names[0]) if names else ["all runs"]
+        self._series = list(curves(results, names[1:]))
+        self.height = min(9, 0.8 + len(self._levels) * max(0.22, 0.09 * len(self._series)))
+
+    def places(self, ax: Axes) -> Iterator[tuple[Results, Callable[[float, float, float], None]]]:
+        """The runs of each dot, and the function that draws it from its value, low and high."""
+        levels, n_series = self._levels, len(self._series)
+
+        def place(
+            y: float, look: dict[str, Any], marker: str, x: float, low: float, high: float
+        ) -> None:
+            ax.hlines(y, low, high, color=look["color"], linewidth=1.1)
+            ax.plot(x, y, marker, color=look["color"], markersize=3.5, label=look.pop("label", ""))
+
+        for number, (group, look) in enumerate(self._series):
+            offset = (number - (n_series - 1) / 2) * min(0.22, 0.7 / n_series)
+            for key, cell in group.groups(self._side):
+                y = (levels.index(key[0]) if key else 0) + offset
+                yield cell, partial(place, y, look, MARKERS[number % len(MARKERS)])
+        ax.set(ylim=(len(levels) - 0.5, -0.5), ylabel=plain("".join(self._side)))
+        ax.set_yticks(range(len(levels)), map(value_label, levels))
+        ax.set_yticks(np.arange(len(levels) - 1) + 0.5, minor=True)
+        ax.tick_params(axis="y", which="both", length=0)
+        ax.grid(False, axis="y")
+        ax.grid(True, axis="y", which="minor")
+
+
 def plot_mislearning(
     results: ResultsLike, ax: Axes | None = None, by: Names | None = None, below: float = 0.5
 ) -> Axes:
@@ -30,29 +66,13 @@ def plot_mislearning(
     names = results.names(by, "by")
     results.measure("share_correct")
     final = results.final()
-    check_room(final, names[:1], MAX_ROWS, "rows")
-    levels = final.levels(names[0]) if names else ["all runs"]
-    series = list(curves(final, names[1:]))
-    height = min(9, 0.8 + len(levels) * max(0.22, 0.09 * len(series)))
-    with drawing(ax, names[1:], height) as ax:
-        for number, (group, look) in enumerate(series):
-            offset = (number - (len(series) - 1) / 2) * min(0.22, 0.7 / len(series))
-            for key, cell in group.groups(names[:1]):
-                value, low, high = share(cell.rows["share_correct"] < below, cell.rows["seed"])
-                y = (levels.index(key[0]) if key else 0) + offset
-                ax.hlines(y, low, high, color=look["color"], linewidth=1.1)
-                marker = MARKERS[number % len(MARKERS)]
-                label = look.pop("label", "")
-                ax.plot(value, y, marker, color=look["color"], markersize=3.5, label=label)
+    dots = DotRows(final, names)
+    with drawing(ax, names[1:], dots.height) as ax:
+        for cell, place in dots.places(ax):
+            place(*share(cell.rows["share_correct"] < below, cell.rows["seed"]))
         who = "most" if below == 0.5 else f"over {1 - below:.0%} of"
         ax.set_xlabel(f"Runs in which {who} agents do not rank the truth first")
-        ax.set(ylim=(len(levels) - 0.5, -0.5), ylabel=plain("".join(names[:1])))
         ax.xaxis.set_major_formatter(PercentFormatter(1))
-        ax.set_yticks(range(len(levels)), map(value_label, levels))
-        ax.set_yticks(np.arange(len(levels) - 1) + 0.5, minor=True)
-        ax.tick_params(axis="y", which="both", length=0)
-        ax.grid(False, axis="y")
-        ax.grid(True, axis="y", which="minor")
         footnote(ax, f"{last_round_label(final)}: {final.caption('share')}")
     return ax
 

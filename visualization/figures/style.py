@@ -14,6 +14,7 @@ INK = "#222222"
 MUTED = "#777777"
 SEQUENTIAL = "viridis"
 
+CREATOR = "belief-samples, with Matplotlib"
 FIGURE_SIZE = (5.4, 3.3)
 FORMATS = ("pdf", "svg", "png")
 
@@ -59,8 +60,15 @@ def style() -> AbstractContextManager[None]:
 
 def save_figure(figure: Figure, path: str | Path) -> None:
     """Write a figure in the format that the suffix names, with its fonts embedded."""
+    field = {".pdf": "Creator", ".svg": "Creator", ".png": "Software"}.get(
+        Path(path).suffix.lower()
+    )
     with style():
-        figure.savefig(path)
+        figure.savefig(path, metadata={field: CREATOR} if field else None)
+
+
+def is_our_figure(path: Path) -> bool:
+    return CREATOR.encode() in path.read_bytes()
 
 
 def plain(label: object) -> str:

@@ -253,8 +253,10 @@ def test_a_written_scenario_has_a_version_and_no_code():
         def declare(self):
             return super().declare()
 
-    with pytest.raises(InputError, match="holds no code"):
-        scenario_text(SocialLearningModel(agent_class=Contrarian))
+    table = tomllib.loads(scenario_text(SocialLearningModel(agent_class={3: Contrarian})))
+    assert table["agent_class"] == {"3": "Contrarian"}
+    with pytest.raises(InputError, match="name its file with --code"):
+        scenario_arguments(table, None)
 
 
 def test_a_doubtful_network_file_warns_through_a_scenario(tmp_path):

@@ -1,9 +1,9 @@
-"""The rounds at which to record a run, for a logarithmic time axis."""
+"""The rounds at which to record a run."""
 
 import math
 
-from ..common.errors import whole_number
-from ..common.limits import MAX_ROUND
+from ..common.errors import InputError, whole_number
+from ..common.limits import MAX_RECORDED, MAX_ROUND
 
 
 def log_spaced_rounds(last: int, per_decade: int = 10) -> list[int]:
@@ -13,6 +13,17 @@ def log_spaced_rounds(last: int, per_decade: int = 10) -> list[int]:
     steps = (divmod(k, per_decade) for k in range(math.ceil(per_decade * math.log10(last))))
     rounds = {round(10**decade * 10 ** (step / per_decade)) for decade, step in steps}
     return [*sorted(number for number in rounds if number < last), last]
+
+
+def evenly_spaced_rounds(last: int, every: int) -> list[int]:
+    """The multiples of `every` up to `last`, and `last`."""
+    last = whole_number(last, "rounds", 1, MAX_ROUND)
+    every = whole_number(every, "every", 1, MAX_ROUND)
+    if last // every > MAX_RECORDED:
+        raise InputError(
+            f"every = {every:,} gives {last // every:,} rows; the limit is {MAX_RECORDED:,}."
+        )
+    return [*range(every, last, every), last]
 
 
 def next_leap(now: int, at_least: int, factor: float) -> int:

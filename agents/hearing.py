@@ -1,0 +1,88 @@
+"""What her listeners take in: several `samples`, and the options `loss` and `forgetting`."""
+
+import numpy as np
+
+from ..common.arrays import Floats
+from .kernel.draws import LOSSES
+from .kernel.minds import Minds
+from .kernel.neighbours import ties
+from .kernel.numerics import compiled, log, uniform
+from .kernel.stages import span
+
+
+@compiled
+def count_more_samples(minds: Minds, start: int, stop: int) -> None:
+    if len(minds.talk.samples):
+        counts, logs = minds.counts[start:stop].flat, minds.log_counts[start:stop].flat
+        more = minds.talk.more_samples[start:stop].flat
+        for entry in range((stop - start) * minds.n_states):
+            counts[entry] += more[entry]
+            logs[entry] = log(float(counts[entry]))
+
+
+@compiled
+def hear_by_speaker(minds: Minds, start: int, stop: int) -> None:
+    """Nothing is lost and all forget alike, so one row serves all of a speaker's listeners."""
+    for j in span(start, stop):
+        _take_in(minds, j, j, 1 - minds.talk.forgetting[0], True)
+    refresh_logs(minds, start, stop)
+
+
+@compiled
+def hear_by_tie(minds: Minds, start: int, stop: int) -> None:
+    talk, before = minds.talk, minds.round * len(minds.neighbour)
+    for i in span(start, stop):
+        loss = talk.loss[i] if len(talk.loss) else 0.0
+        kept = 1 - talk.forgetting[i] if len(talk.forgetting) else 1.0
+        for tie in ties(minds, i):
+            arrives = uniform(minds.seeds[LOSSES], np.uint64(before + tie)) >= loss
+            j = minds.neighbour[tie]
+            # Arithmetic, because the processor cannot predict a branch on a coin's toss.
+            talk.held_action[tie] = (minds.action[j] + 1) * arrives - 1
+            _take_in(minds, tie, j, kept, arrives)
+    refresh_logs(minds, minds.first_tie[start], minds.first_tie[stop])
+
+
+@compiled
+def _take_in(minds: Minds, row: int, speaker: int, kept: float, arrives: bool) -> None:
+    talk, action = minds.talk, minds.action[speaker]
+    for state in range(minds.n_states):
+        said = int(action == state)
+        if len(talk.samples):
+            said += talk.more_samples[speaker, state]
+        talk.held_counts[row, state] = (
+            1 + kept * (talk.held_counts[row, state] - 1) + said * arrives
+        )
+
+
+@compiled
+def refresh_logs(minds: Minds, first_row: int, last_row: int) -> None:
+    counts: Floats = minds.talk.held_counts[first_row:last_row]
+    values, logs = counts.flat, minds.talk.held_logs[first_row:last_row].flat
+    for entry in range(len(counts) * minds.n_states):
+        logs[entry] = log(values[entry])
+
+
+@compiled
+def recall(minds: Minds, i: int, actions: bool, counts: bool, logs: bool) -> None:
+    """Lay out what she holds by speaker, which is where every rule looks for it.
+
+    Her own row is what she has said. The flags say which arrays the rule reads.
+    """
+    talk = minds.talk
+    if actions:
+        talk.action[i] = minds.action[i]
+    for state in range(minds.n_states):
+        if counts:
+            talk.counts[i, state] = minds.counts[i, state]
+        if logs:
+            talk.log_counts[i, state] = minds.log_counts[i, state]
+    for tie in ties(minds, i):
+        j = minds.neighbour[tie]
+        if actions:
+            talk.action[j] = talk.held_action[tie]
+        for state in range(minds.n_states):
+            if counts:
+                talk.counts[j, state] = talk.held_counts[tie, state]
+            if logs:
+                talk.log_counts[j, state] = talk.held_logs[tie, state]

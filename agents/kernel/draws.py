@@ -1,0 +1,82 @@
+"""The agents' random numbers. Each is fixed by the seed, the stream, the round and the agent."""
+
+import math
+
+import numpy as np
+
+from .minds import Minds
+from .numerics import compiled, scramble, uniform
+
+SIGNALS, SIGNAL_ANGLES, SAMPLES, USERS, SILENCES, LOSSES, MORE_SAMPLES = STREAMS = range(7)
+
+# Up to this mean, a binomial is found by walking up its distribution from 0.
+SMALL_MEAN = 10
+
+
+@compiled
+def draw(minds: Minds, seed: np.uint64, i: int) -> float:
+    """Agent i's uniform draw of this round, from the stream with that seed."""
+    seed ^= scramble(np.uint64(minds.attempt))
+    return uniform(seed, np.uint64(minds.round * len(minds.stubborn) + i))
+
+
+@compiled
+def as_seed(chance: float) -> np.uint64:
+    """For a stream of its own, where one draw is not enough."""
+    return np.uint64(chance * 2.0**64)
+
+
+@compiled
+def random_number(minds: Minds, i: int, which: int = 0) -> float:
+    """For a user's rule: agent i's uniform number `which` of this round, fixed by the seed."""
+    return draw(minds, as_seed(uniform(minds.seeds[USERS], np.uint64(which))), i)
+
+
+@compiled
+def binomial(seed: np.uint64, trials: int, chance: float) -> int:
+    """A draw from the stream with that seed, at a cost that does not grow with `trials`."""
+    rare = min(chance, 1 - chance)
+    if rare <= 0:
+        successes = 0
+    elif trials * rare < SMALL_MEAN:
+        successes = _by_inversion(seed, trials, rare)
+    else:
+        successes = _by_rejection(seed, trials, rare)
+    return successes if chance <= 0.5 else trials - successes
+
+
+@compiled
+def _by_inversion(seed: np.uint64, trials: int, chance: float) -> int:
+    left, odds = uniform(seed, np.uint64(1)), chance / (1 - chance)
+    successes, mass = 0, math.exp(trials * math.log1p(-chance))
+    while left >= mass > 0 and successes < trials:
+        left -= mass
+        successes += 1
+        mass *= odds * (trials - successes + 1) / successes
+    return successes
+
+
+@compiled
+def _by_rejection(seed: np.uint64, trials: int, chance: float) -> int:
+    """Transformed rejection with a squeeze: algorithm BTRS of Hörmann (1993)."""
+    deviation = math.sqrt(trials * chance * (1 - chance))
+    b = 1.15 + 2.53 * deviation
+    a = -0.0873 + 0.0248 * b + 0.01 * chance
+    position = 0
+    while True:
+        position += 2
+        u = uniform(seed, np.uint64(position)) - 0.5
+        v = uniform(seed, np.uint64(position + 1))
+        margin = 0.5 - abs(u)
+        proposed = (2 * a / margin + b) * u + trials * chance + 0.5
+        if not 0 <= proposed < trials + 1:
+            continue
+        k = int(proposed)
+        if margin >= 0.07 and v <= 0.92 - 4.2 / b:
+            return k
+        mode = int((trials + 1) * chance)
+        height = math.log(v * (2.83 + 5.1 / b) * deviation / (a / margin**2 + b))
+        at_mode = math.lgamma(mode + 1) + math.lgamma(trials - mode + 1)
+        at_k = math.lgamma(k + 1) + math.lgamma(trials - k + 1)
+        if height <= at_mode - at_k + (k - mode) * math.log(chance / (1 - chance)):
+            return k

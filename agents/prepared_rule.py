@@ -1,0 +1,76 @@
+"""A rule as one model runs it: with its globals as they were when that model was built."""
+
+import functools
+from dataclasses import dataclass
+from typing import Self
+
+from ..common.errors import InputError
+from ..common.words import suggest
+from .kernel.minds import Minds
+from .rule import FUNCTIONS, Rule
+from .rules import is_built_in
+from .user_code.habits import BELIEFS, SENDS, Habits
+from .user_code.snapshots import digest, is_ours
+
+_habits: dict[str, Habits] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedRule:
+    rule: Rule
+    habits: Habits
+    is_built_in: bool
+    key: str  # the same for rules that compile to the same code, in any process
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, PreparedRule) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    @property
+    def own_parameters(self) -> list[str]:
+        """In the order of `minds.parameters`."""
+        return sorted(self.rule.parameters.keys() - {"delta"})
+
+    @property
+    def globals_digest(self) -> str:
+        return digest([getattr(self.rule, name) for name in FUNCTIONS], with_code=False)
+
+
+def prepare(rule: Rule) -> PreparedRule:
+    if is_built_in(rule):
+        return _prepare_built_in(rule)
+    rule = rule.frozen()
+    functions = [getattr(rule, name) for name in FUNCTIONS]
+    key = "own_" + digest(functions, sorted(rule.parameters), rule.in_probabilities, rule.sends)
+    if key not in _habits:
+        _habits[key] = rule.habits()
+    _check(rule, _habits[key])
+    return PreparedRule(rule, _habits[key], False, key)
+
+
+@functools.cache
+def _prepare_built_in(rule: Rule) -> PreparedRule:
+    return PreparedRule(rule, rule.habits(), True, rule.name.replace("-", "_"))
+
+
+def _check(rule: Rule, habits: Habits) -> None:
+    known = {*Minds._fields, *rule.parameters} - {"talk", "parameters"}
+    for name in sorted(habits.fields - known):
+        raise InputError(
+            f"rule {rule.name!r} reads minds.{name}, which does not exist.{suggest(name, known)} "
+            f"For a number of your own, give the Rule parameters={{{name!r}: ...}}."
+        )
+    for name in sorted(rule.parameters.keys() - habits.fields):
+        raise InputError(f"rule {rule.name!r} never reads its parameter, minds.{name}.")
+    if rule.lean and habits.reads({*BELIEFS, "signal"}):
+        raise InputError(f"rule {rule.name!r} reads beliefs or signals. Leave out lean=True.")
+    is_own = not all(is_ours(getattr(rule, name)) for name in FUNCTIONS)
+    if is_own and SENDS.index(habits.sends) < SENDS.index(habits.needs_told):
+        raise InputError(
+            f"rule {rule.name!r} reads {habits.needs_told} of each neighbour. Leave out sends=."
+        )

@@ -1,0 +1,1 @@
+"""Users' rules: their globals fixed, what they read worked out, and their slips caught."""

@@ -1,0 +1,84 @@
+"""What a rule's function is handed in place of the whole `Minds`. It costs nothing at run time."""
+
+from collections import namedtuple
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from numba.core import types
+from numba.extending import intrinsic
+
+from ...agents import Minds
+from ...agents.kernel.minds import CHANGING
+from ...agents.user_code.reading import Reads
+
+# The others are indices that compiled code trusts, or belong to the society.
+WRITABLE = frozenset(CHANGING) - {"action"}
+WORKED_IN = frozenset({"score", "odds", "memory"})
+AS_LONG_AS = dict.fromkeys(("neighbour", "trust"), "trust") | dict.fromkeys(
+    ("self_confidence", "stubborn", *CHANGING), "self_confidence"
+)
+
+
+def view_of(reads: Reads, parameters: Sequence[str], moved: Mapping[str, str]) -> Any:
+    """A compiled function from `minds` to a tuple of just the fields and parameters that it reads.
+
+    `moved` says where else to find a field, as in {"counts": "talk.held_counts"}.
+    """
+    # The first two make it a tuple of mixed types, which is laid out as Minds is.
+    names = list(dict.fromkeys(["n_states", "delta", *sorted(reads.fields)]))
+    writable = WORKED_IN | (reads.written & WRITABLE)
+    kind = namedtuple("Minds", names)  # type: ignore[misc]
+
+    def typed(typing_context: Any, minds: Any) -> Any:
+        def find(name: str, whole: Any = None, builder: Any = None) -> tuple[Any, Any]:
+            found, value = minds, whole
+            for step in ("parameters" if name in parameters else moved.get(name, name)).split("."):
+                at = found.fields.index(step)
+                found, value = found.types[at], builder and builder.extract_value(value, at)
+            return found, value
+
+        def type_of(name: str) -> Any:
+            found: Any = types.float64 if name in parameters else find(name)[0]
+            is_guarded = isinstance(found, types.Array) and name not in writable
+            return found.copy(readonly=True) if is_guarded else found
+
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            values = []
+            for name in names:
+                found, value = find(name, arguments[0], builder)
+                if name in parameters:
+                    start = context.make_array(found)(context, builder, value).data
+                    at = context.get_constant(types.intp, parameters.index(name))
+                    value = builder.load(builder.gep(start, [at]))
+                elif name in AS_LONG_AS:
+                    like, other = find(AS_LONG_AS[name], arguments[0], builder)
+                    rows = context.make_array(like)(context, builder, other).nitems
+                    width = getattr(minds.types[0], "literal_value", 0)
+                    value = _with_known_shape(context, builder, found, value, rows, width)
+                values.append(value)
+            return context.make_tuple(builder, signature.return_type, values)
+
+        return types.NamedTuple([type_of(name) for name in names], kind)(minds), generate
+
+    return intrinsic(typed)
+
+
+def _with_known_shape(
+    context: Any, builder: Any, kind: Any, value: Any, rows: Any, width: int
+) -> Any:
+    """Equal lengths that are known to be equal let the checks of a rule's indices merge."""
+    array = context.make_array(kind)(context, builder, value)
+    array.shape = builder.insert_value(array.shape, rows, 0)
+    if kind.ndim == 2 and width:
+        array.shape = builder.insert_value(array.shape, context.get_constant(types.intp, width), 1)
+    return array._getvalue()
+
+
+def _with_fixed_states(typing_context: Any, minds: Any, n_states: Any) -> Any:
+    """The same minds, with `n_states` in their type: a constant in each function they reach."""
+    fixed = types.NamedTuple((n_states, *minds.types[1:]), Minds)
+    signature = (fixed if n_states.literal_value else minds)(minds, n_states)
+    return signature, lambda context, builder, signature, arguments: arguments[0]
+
+
+with_fixed_states: Any = intrinsic(prefer_literal=True)(_with_fixed_states)

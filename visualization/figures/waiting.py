@@ -1,0 +1,37 @@
+"""The figure of how long runs take to learn."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...common.probabilities import TARGET
+from ...experiments.sweep.waits import rounds_to_reach
+from .axes import drawing, footnote
+from .data import Names, Results, ResultsLike
+from .outcomes import DotRows
+from .style import MUTED
+
+# Where the runs that never learn are drawn, as a power of the last round.
+NEVER = 1.08
+
+
+def plot_waiting(
+    results: ResultsLike, ax: Axes | None = None, by: Names | None = None, belief: float = TARGET
+) -> Axes:
+    """The round by which all pass `belief`: the median over runs, and their middle 80%.
+
+    The first argument in `by` runs down the side, and the others set the colour.
+    """
+    results = Results.of(results)
+    names = results.names(by, "by")
+    dots = DotRows(results, names)
+    last = max(10.0, float(results.rows["round"].max()))
+    with drawing(ax, names[1:], dots.height) as ax:
+        for cell, place in dots.places(ax):
+            waits = rounds_to_reach(cell.rows, belief)["round"].astype(float).fillna(last**NEVER)
+            place(*np.quantile(waits, [0.5, 0.1, 0.9], method="inverted_cdf"))
+        ax.set(xscale="log", xlim=(1, last ** (2 * NEVER - 1)))
+        ax.set_xlabel(f"Round by which all believe the truth at {100 * belief:g}%")
+        ax.axvspan(last, last ** (2 * NEVER - 1), color=MUTED, alpha=0.15, linewidth=0)
+        leaped = "; leaped" * bool(results.rows["leaped"].any())
+        footnote(ax, f"Median and middle 80% of runs{leaped}. Grey: not by the last round")
+    return ax
