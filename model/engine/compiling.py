@@ -57,6 +57,8 @@ def specialised(outer: Any, function: Callable[..., Any], variant: str) -> Any:
 
     It is a global and not a closure, whose pickle would make Numba's key differ in each process.
     """
+    # Variants from different processes meet in one, where equal symbols would share one body.
+    function.__qualname__ = f"{function.__name__}_{variant}"
     scope = outer.__globals__ | {"inner": function}
     return entry_point(FunctionType(outer.__code__, scope, outer.__name__), variant)
 
