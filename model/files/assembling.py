@@ -11,17 +11,8 @@ from ...common.arrays import Flags, Floats, Integers
 from ...common.errors import InputError
 from ...common.words import counted, quote
 from ..society.network import Network
-from .options import Caps, ReadOptions, option
-from .report import Report
-
-
-@dataclass(frozen=True)
-class Reading:
-    """One file being read: what the user said about it, and the report so far."""
-
-    options: ReadOptions
-    caps: Caps
-    report: Report
+from .questions import ask
+from .reading import Reading
 
 
 @dataclass
@@ -37,6 +28,15 @@ class Ties:
     lines: Integers
     weights: Floats | None = None
     undirected: Flags | bool = False
+
+    def where(self, keep: Flags) -> "Ties":
+        """Some of the ties, among all of the nodes."""
+        if keep.all():
+            return self
+        weights = None if self.weights is None else self.weights[keep]
+        undirected = np.broadcast_to(self.undirected, keep.shape)[keep]
+        ends = self.listeners[keep], self.speakers[keep]
+        return Ties(self.nodes, *ends, self.lines[keep], weights, undirected)
 
 
 def declared_direction(undirected: Flags | bool, by: str = "the file") -> str:
@@ -115,11 +115,12 @@ def _usable_weights(ties: Ties, reading: Reading) -> Floats:
         first, how_many = int(negative.argmax()), counted(int(negative.sum()), "negative tie")
         if reading.options.negative is None:
             listener, speaker = ties.nodes[ties.listeners[first]], ties.nodes[ties.speakers[first]]
-            raise InputError(
+            raise ask(
                 f"line {ties.lines[first]}: the tie from {quote(listener)} to {quote(speaker)} "
                 f"weighs {weights[first]:g} ({how_many} in all), and trust cannot be negative. "
-                f"Leave such ties out with {option('negative', 'drop')}, or keep their size "
-                f"with {option('negative', 'absolute')}."
+                "What should become of such ties?",
+                "negative",
+                {"Leave them out": "drop", "Keep their size": "absolute"},
             )
         if reading.options.negative == "absolute":
             weights = np.abs(weights)
@@ -157,7 +158,7 @@ def _describe(adjacency: sp.csr_array, reading: Reading) -> None:
     if adjacency.nnz >= 10 and not reading.options.mutual and _has_no_cycle(adjacency):
         report.notes.append(
             "No chain of ties leads back to its start, as when an undirected network lists each "
-            f"tie once. If ties run both ways, say {option('mutual')}."
+            "tie once. Such ties can be made mutual."
         )
     if not adjacency.nnz:
         report.cautions.append("It holds no ties.")

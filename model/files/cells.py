@@ -105,6 +105,13 @@ class Grid:
         margin = (filled[np.searchsorted(filled, grid.starts)] - grid.starts).min()
         return grid.without_columns(int(margin))
 
+    def with_columns(self, columns: list[Texts]) -> Self:
+        """The same rows, holding these columns instead."""
+        height, width = len(self), len(columns)
+        by_row = np.arange(height * width).reshape(width, height).T.ravel()
+        cells, starts = pa.concat_arrays(columns).take(by_row), np.arange(height) * width
+        return replace(self, cells=cells, starts=starts, widths=np.full(height, width))
+
     def __len__(self) -> int:
         return len(self.starts)
 
@@ -161,12 +168,15 @@ class Grid:
         columns = np.arange(len(rows)) - (np.cumsum(self.widths) - self.widths)[rows]
         return self.cells.take(self.starts[rows] + columns), rows, columns
 
+    def place(self, rows: Flags) -> str:
+        """The first of those rows, for a message."""
+        index = int(rows.argmax())
+        return f"line {self.lines[index]} ({self.text(index)[:60]!r})"
+
     def refuse(self, bad: Flags, problem: str) -> None:
         """Stop at the first bad row, if there is one."""
         if bad.any():
-            index = int(bad.argmax())
-            shown = self.text(index)
-            raise InputError(f"line {self.lines[index]} ({shown[:60]!r}) {problem}")
+            raise InputError(f"{self.place(bad)} {problem}")
 
 
 def _split_quoted(lines: Lines, separator: str) -> tuple[Texts, Integers, Integers]:

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 from ...common.arrays import Integers
 from ...common.words import counted, quote, some_of
 from .cells import Texts, matches, texts
-from .options import Caps, option
+from .questions import ask
+from .reading import Reading
 from .report import Report
 
 _INTEGER = r"^(0|-?[1-9]\d{0,17})$"
@@ -37,14 +38,11 @@ def as_labels(names: list[str]) -> tuple[Hashable, ...]:
     return tuple(map(int, names)) if matches(texts(names), _INTEGER).all() else tuple(names)
 
 
-def number_names(names: Texts, caps: Caps) -> tuple[tuple[Hashable, ...], Integers]:
-    """The distinct labels and the position of each name among them.
+def number_names(written: Texts) -> tuple[tuple[Hashable, ...], Integers]:
+    """The labels for some distinct names, and the position of each name among them.
 
-    Numbers are sorted; other names keep the order in which they first appear.
+    Numbers are sorted; other names keep their order.
     """
-    encoded = names.dictionary_encode()
-    written, codes = encoded.dictionary, encoded.indices.to_numpy()
-    caps.check(agents=len(written))
     numbers = None
     if matches(written, _INTEGER).all():
         numbers = pc.cast(written, pa.int64()).to_numpy()
@@ -53,10 +51,10 @@ def number_names(names: Texts, caps: Caps) -> tuple[tuple[Hashable, ...], Intege
         numbers = floats.astype(np.int64) if (floats == np.floor(floats)).all() else None
     if numbers is not None:
         distinct, position = np.unique(numbers, return_inverse=True)
-        return tuple(distinct.tolist()), position[codes]
+        return tuple(distinct.tolist()), position
     tidied = texts([tidy(name) for name in written.to_pylist()]).dictionary_encode()
     position = tidied.indices.to_numpy().astype(np.int64)
-    return tuple(tidied.dictionary.to_pylist()), position[codes]
+    return tuple(tidied.dictionary.to_pylist()), position
 
 
 def choose_labels(ids: list[str], labels: list[str], report: Report) -> tuple[Hashable, ...]:
@@ -80,22 +78,27 @@ def choose_labels(ids: list[str], labels: list[str], report: Report) -> tuple[Ha
     return as_labels(names)
 
 
-def settle_lookalikes(
-    nodes: tuple[Hashable, ...], codes: Integers, merge: bool, report: Report
+def merge_spellings(
+    nodes: tuple[Hashable, ...], codes: Integers, n_rows: int, is_survey: bool, reading: Reading
 ) -> tuple[tuple[Hashable, ...], Integers]:
-    """Typed names that differ only in case or a final stop are probably one person."""
+    """Names that differ only in case or a final stop. An answer means the respondent so spelt."""
+    merge = reading.options.ignore_case
     keys = [composed(node, "NFKC").casefold().rstrip(".") for node in nodes]
-    if len(set(keys)) == len(nodes):
+    if merge is False or len(set(keys)) == len(nodes):
         return nodes, codes
-    first: dict[str, int] = {}
+    respondents = [] if merge else np.unique(codes[:n_rows]).tolist()
+    first = {keys[index]: index for index in respondents}
+    is_clear = merge or (is_survey and len(first) == len(respondents))
     leaders = np.array([first.setdefault(key, index) for index, key in enumerate(keys)])
     second = int((leaders != np.arange(len(nodes))).argmax())
     pair = f"{quote(nodes[leaders[second]])} and {quote(nodes[second])}"
-    if not merge:
-        report.cautions.append(
-            f"{pair} were read as two agents. If they are one, say {option('ignore_case')}."
-        )
-        return nodes, codes
-    report.notes.append(f"Merged {counted(len(nodes) - len(first), 'spelling')}, such as {pair}.")
-    kept, position = np.unique(leaders, return_inverse=True)
-    return tuple(nodes[index] for index in kept.tolist()), position[codes]
+    if not is_clear:
+        answers = {"One agent": True, "Different agents": False}
+        raise ask(f"are names such as {pair} one agent?", "ignore_case", answers)
+    merged = counted(len(nodes) - len(first), "spelling")
+    reading.report.notes.append(f"Merged {merged}, such as {pair}.")
+    _, seen = np.unique(leaders, return_index=True)
+    kept = leaders[np.sort(seen)]
+    position = np.zeros(len(nodes), dtype=np.int64)
+    position[kept] = np.arange(len(kept))
+    return tuple(nodes[index] for index in kept.tolist()), position[leaders][codes]

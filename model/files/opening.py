@@ -1,6 +1,7 @@
 """From a path to bytes and text, within the size limit."""
 
 import bz2
+import codecs
 import gzip
 import zlib
 from pathlib import Path
@@ -8,13 +9,20 @@ from pathlib import Path
 import webencodings
 
 from ...common.errors import InputError
-from .options import Caps, option
+from .options import Caps
+from .questions import ask
 
 _BLOCK = 1 << 20
-_REMEDY = (
-    f"Save the file as UTF-8, or name its encoding, such as {option('encoding', 'cp1252')} for "
-    "Excel on Western Windows."
-)
+_USUAL_ENCODINGS = {
+    "Western European, from Windows": "cp1252",
+    "Western European, from an old Mac": "mac_roman",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Turkish": "cp1254",
+    "Japanese": "cp932",
+    "Simplified Chinese": "gbk",
+    "Korean": "cp949",
+}
 
 
 def read_bytes(path: Path, caps: Caps) -> bytes:
@@ -42,15 +50,29 @@ def read_bytes(path: Path, caps: Caps) -> bytes:
         raise InputError(f"the compressed file is damaged or cut short ({error}).") from None
 
 
-def decode(data: bytes, encoding: str | None, errors: str = "strict", remedy: str = _REMEDY) -> str:
-    """Text with \\n line ends. A byte-order mark overrides the encoding."""
+def decode(data: bytes, encoding: str | None, errors: str = "strict", remedy: str = "") -> str:
+    """Text with \\n line ends. A byte-order mark overrides the encoding.
+
+    `remedy` replaces the question about the encoding, for a file that takes no such option.
+    """
     try:
-        text: str = webencodings.decode(data, encoding or "utf-8", errors)[0]
-    except LookupError:
-        raise InputError(f"{encoding!r} is not an encoding. Try cp1252 or utf-16.") from None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line} is not {encoding or 'UTF-8'} text. {remedy}") from None
+        text: str = webencodings.decode(data, _codec(encoding or "utf-8"), errors)[0]
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        problem = f"line {line} is not {encoding or 'UTF-8'} text."
+        if remedy:
+            raise InputError(f"{problem} {remedy}") from None
+        raise ask(f"{problem} How was it saved?", "encoding", _USUAL_ENCODINGS) from None
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text
+
+
+def _codec(name: str) -> webencodings.Encoding:
+    """By the name that the web or Python gives it."""
+    try:
+        if not (known := webencodings.lookup(name)):
+            "a".encode(name)  # refuses codecs that are not for text, such as zip
+        return known or webencodings.Encoding(name, codecs.lookup(name))
+    except (LookupError, ValueError):
+        raise InputError(f"{name!r} is not an encoding. Try cp1252 or utf-16.") from None

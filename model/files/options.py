@@ -1,15 +1,15 @@
-"""What a user can say about a network file, and how messages name it."""
+"""What a user can say about a network file."""
 
-import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from ...common.errors import InputError
 from ...common.limits import MAX_AGENTS, MAX_EDGES, MAX_FILE_BYTES
 from ...common.words import suggest
 
 
-def _option(default: Any, help: str, choices: tuple[str, ...] | None = None) -> Any:
+def _option(default: Any, help: str, choices: tuple[object, ...] | None = None) -> Any:
     return field(default=default, metadata={"help": help, "choices": choices})
 
 
@@ -44,12 +44,22 @@ class ReadOptions:
         ("edges", "matrix", "lists"),
     )
     header: bool | None = _option(None, "whether the first row names the columns")
-    source: str | int | None = _option(None, "the column of listeners: a name, or a number from 1")
-    target: str | int | None = _option(None, "the column of those they listen to")
+    source: str | int | Sequence[str | int] | None = _option(
+        None, "the column of listeners: a name, or a number from 1"
+    )
+    target: str | int | Sequence[str | int] | None = _option(
+        None, "the column or columns of those they listen to"
+    )
+    relation: str | int | Sequence[str | int] | None = _option(
+        None, "the kind or kinds of tie to read, or all"
+    )
     weight: str | int | None = _option(None, "the column or attribute that holds the weights")
     negative: str | None = _option(None, "what to do with negative ties", ("drop", "absolute"))
-    missing: str | None = _option(None, "the name that stands for nobody, such as NA or 0")
-    ignore_case: bool = _option(False, "in a list, take Ann, ANN and ann for one agent")
+    missing: str | int | Sequence[str | int] | None = _option(
+        None, "the codes that stand for nobody or no answer, such as NA or 9"
+    )
+    missing_weight: int | None = _option(None, "what an edge without a weight weighs", (0, 1))
+    ignore_case: bool | None = _option(None, "whether Ann, ANN and ann in a list are one agent")
     sheet: str | None = _option(None, "the sheet of a workbook")
     separator: str | None = _option(None, "the character between cells, or tab or space")
     decimal: str | None = _option(None, "the decimal mark", (".", ","))
@@ -68,21 +78,21 @@ class ReadOptions:
                 if value not in choices:
                     listed = " or ".join(map(repr, choices))
                     raise InputError(f"{name} must be {listed}, not {value!r}.")
-            elif not isinstance(value, kind) or (
-                isinstance(value, bool) and kind not in (bool, bool | None)
-            ):
+            elif not _fits(value, kind):
                 raise InputError(f"{name} cannot be {value!r}: {known[name].metadata['help']}.")
         if given.get("skip_rows", 0) < 0:
             raise InputError("skip_rows cannot be negative.")
         return cls(**given)
 
 
-def option(name: str, value: object = True) -> str:
-    """An option as Python and the command line spell it: `layout="matrix" (--layout matrix)`."""
-    flag = name.replace("_", "-")
+def _fits(value: object, kind: Any) -> bool:
     if isinstance(value, bool):
-        return f"{name}={value} (--{'' if value else 'no-'}{flag})"
-    if value is ...:
-        return f"{name}=... (--{flag})"
-    quoted = json.dumps(value, ensure_ascii=False)
-    return f"{name}={quoted} (--{flag} {value if str(value).isalnum() else quoted})"
+        return kind in (bool, bool | None)
+    if Sequence[str | int] in get_args(kind):
+        return all(type(item) in (str, int) for item in several(value))
+    return isinstance(value, kind)
+
+
+def several(value: Any) -> list[str | int]:
+    """The values of an option that takes one or more."""
+    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]

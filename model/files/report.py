@@ -2,16 +2,40 @@
 
 from dataclasses import dataclass, field
 
-from ...common.words import counted
+from ...common.words import counted, shortened
+from .questions import Column
+
+ROWS_SHOWN = 10
 
 
 class NetworkFileWarning(UserWarning):
-    """A network file was read in a way that its author may not have meant."""
+    """A network file holds no ties."""
+
+
+@dataclass
+class Outline:
+    """What a file holds, as far as it was read. `rows` are its first rows, or lines, cut short.
+
+    `source`, `target` and `weight` are the keys of the columns that were used. The columns of a
+    graph format are the attributes of its edges.
+    """
+
+    rows: list[list[str]] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+    sheet: str | None = None
+    columns: list[Column] = field(default_factory=list)
+    relations: list[str] = field(default_factory=list)
+    source: list[str | int] = field(default_factory=list)
+    target: list[str | int] = field(default_factory=list)
+    weight: str | int | None = None
+
+    def show(self, rows: list[list[str]]) -> None:
+        self.rows = [[shortened(cell, 200) for cell in row[:100]] for row in rows[:ROWS_SHOWN]]
 
 
 @dataclass
 class Report:
-    """`notes` say what was merged, ignored or changed; `cautions` what deserves a second look."""
+    """`notes` say what was merged, ignored or changed; `cautions`, that there are no ties."""
 
     name: str
     format: str = ""

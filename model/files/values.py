@@ -10,7 +10,7 @@ from ...common.arrays import Flags, Floats
 from ...common.errors import InputError
 from ...common.words import quote
 from .cells import Texts, matches
-from .options import option
+from .questions import ask
 
 MISSING = r"|na|n/a|#n/a|<na>|nan|null|none|-|\.|\x{2013}|\x{2014}"
 DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d"
@@ -55,12 +55,11 @@ def read_numbers(
     encoded = cells.dictionary_encode()
     written, codes = encoded.dictionary, encoded.indices.to_numpy()
 
-    def refuse(bad: Flags, problem: str) -> None:
-        if bad.any():
-            first = int(bad[codes].argmax())
-            raise InputError(f"line {line_of(first)}: {quote(cells[first].as_py())} {problem}")
+    def first(bad: Flags) -> str:
+        index = int(bad[codes].argmax())
+        return f"line {line_of(index)}: {quote(cells[index].as_py())}"
 
-    decimal = decimal or _decimal_mark(written, separator, refuse)
+    decimal = decimal or _decimal_mark(written, separator, first)
     group = r"[\x{a0}\x{202f} " + ("." if decimal == "," else ",") + "]"
     tidy = pc.replace_substring(written, "\u2212", "-")
     grouped = matches(tidy, rf"^[+-]?[1-9]\d{{0,2}}({group}\d{{3}})+([{decimal}]\d+)?$")
@@ -72,11 +71,12 @@ def read_numbers(
     values[is_missing(written)] = np.nan
     values[matches(written, f"^({_YES})$")] = 1
     values[matches(written, f"^({_NO})$")] = 0
-    refuse(np.isinf(values), "is not a finite number.")
+    if (bad := np.isinf(values)).any():
+        raise InputError(f"{first(bad)} is not a finite number.")
     return np.asarray(values[codes])
 
 
-def _decimal_mark(written: Texts, separator: str, refuse: Callable[[Flags, str], None]) -> str:
+def _decimal_mark(written: Texts, separator: str, first: Callable[[Flags], str]) -> str:
     numeric = is_number(written)
     marked = {mark: numeric & matches(written, f"[{mark}]") for mark in ".,"}
     thousands = matches(written, r"^[+-]?[1-9]\d{0,2}([.,]\d{3})+$")
@@ -85,23 +85,15 @@ def _decimal_mark(written: Texts, separator: str, refuse: Callable[[Flags, str],
         for mark in ".,"
         if (marked[mark] & ~thousands & matches(written, rf"[{mark}]\d*(e.*)?$")).any()
     ]
-    remedy = f"Give the decimal mark: {option('decimal', ',')} or {option('decimal', '.')}."
-    if len(sure) == 2:
-        refuse(marked[","], f"has a decimal comma, but other numbers have a point. {remedy}")
-    if sure:
+    if len(sure) == 1:
         return sure[0]
     # Semicolons separate cells where the comma is the decimal mark and the point groups digits.
-    doubtful = marked[","] | (marked["."] if separator == ";" else False)
-    refuse(doubtful, f"could hold a decimal mark or a thousands separator. {remedy}")
-    return "."
-
-
-def could_be_times(values: Floats) -> bool:
-    """Years, dates such as 20240131, Unix times, or a clock that runs down the rows."""
-    known = values[~np.isnan(values)]
-    if not known.size:
-        return False
-    low, high, whole = known.min(), known.max(), bool((known == np.floor(known)).all())
-    clock = known.size >= 10 and high - low >= 1000 and bool((np.diff(known) >= 0).all())
-    years = low >= 1500 and high <= 2100
-    return bool(np.median(known) >= 1e7 or (whole and (years or clock)))
+    doubtful = marked[","] | (marked["."] if separator == ";" and not sure else False)
+    if not doubtful.any():
+        return "."
+    problem = "could hold a decimal mark or a thousands separator"
+    if sure:
+        problem = "has a decimal comma, but other numbers have a point"
+    marks = [("A comma", ","), ("A point", ".")]
+    text = f"{first(doubtful)} {problem}. Which is the decimal mark?"
+    raise ask(text, "decimal", dict(marks if separator == ";" else marks[::-1]))

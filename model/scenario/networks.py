@@ -9,8 +9,9 @@ import numpy as np
 from ...common.errors import InputError
 from ...common.words import suggest
 from ..files import LoadedNetwork, ReadOptions, Report
-from ..files.assembling import Reading, Ties, build_network
+from ..files.assembling import Ties, build_network
 from ..files.options import Caps
+from ..files.reading import Reading
 from ..society.labels import MOST_SUGGESTED_FROM
 
 _FOR_INLINE_TIES = ("reverse", "mutual", "largest_component", "unweighted", "negative")

@@ -6,9 +6,9 @@ import numpy as np
 
 from ....common.errors import InputError
 from ....common.words import quote
-from ..assembling import Reading, Ties, declared_direction
+from ..assembling import Ties, declared_direction
 from ..cells import Grid, Lines, matches
-from ..values import read_numbers
+from ..reading import Reading
 from .numbered import node_indices
 
 # Network Repository writes the banner with a single %.
@@ -55,7 +55,7 @@ def read_matrix_market(text: str, reading: Reading) -> Ties:
     weights = None
     if width != 2:
         cells = body.column(width - 1)
-        weights = read_numbers(cells, body.lines.__getitem__, reading.options.decimal)
+        weights = reading.weights(cells, body.lines.__getitem__)
     if storage == "coordinate":
         rows, columns = (node_indices(body.column(k), body.lines, size) for k in (0, 1))
     else:  # column by column

@@ -1,29 +1,34 @@
 """Pajek: *Vertices, then any mix of *Arcs, *Edges, *Arcslist, *Edgeslist and *Matrix."""
 
+import html
 import re
 
 import numpy as np
 import pyarrow.compute as pc
 
-from ....common.arrays import Floats, Integers
+from ....common.arrays import Flags, Floats, Integers
 from ....common.errors import InputError
-from ....common.words import quote, some_of
-from ..assembling import Reading, Ties, declared_direction
+from ....common.words import quote
+from ..assembling import Ties, declared_direction
 from ..cells import Grid, Lines, mask, matches, texts
+from ..codes import ask_about_codes
 from ..labels import choose_labels
-from ..values import read_numbers
+from ..reading import Reading
 from .numbered import node_indices
 
 type Part = tuple[Integers, Integers, Integers, Floats]  # listeners, speakers, lines, weights
 
 _SECTIONS = ("", "vertices", "arcs", "edges", "arcslist", "edgeslist", "matrix")
-_VERTEX = re.compile(r'(\S+)\s*(?:"([^"]*)"|(\S*))')
+_VERTEX = re.compile(r'(\S+)\s*(?:"((?:[^"\\]++|\\.)*+|[^"]*)"|(\S*))')
+_ESCAPE = re.compile(r'\\(["\\])|&#\d{1,7};|&quot;')
+_RELATION = re.compile(r'\*\w+\s*(?::\s*(\d{1,9}))?\s*"?([^"]*)')
 
 
 def read_pajek(text: str, reading: Reading) -> Ties:
     lines = Lines.of(text)
     lines = Lines(pc.utf8_trim_whitespace(lines.texts), lines.numbers)
     lines = lines.where(~mask(pc.starts_with(lines.texts, "%")))
+    lines = _choose_network(lines, reading)
     section, size, first_mode = _find_sections(lines, reading)
     reading.caps.check(agents=size)
 
@@ -35,16 +40,17 @@ def read_pajek(text: str, reading: Reading) -> Ties:
     indices = node_indices(numbers, vertices.numbers, size, first).tolist()
     for index, (_, quoted, bare) in zip(indices, found, strict=True):
         labels[index] = quoted or bare
+    if "\\" in text or "&" in text:
+        labels = [_ESCAPE.sub(lambda it: it[1] or html.unescape(it[0]), name) for name in labels]
     nodes = choose_labels([str(k + first) for k in range(size)], labels, reading.report)
 
+    lines, wanted = _choose_relations(lines, section, reading)
     parts, undirected = [], []
     for kind in _SECTIONS[2:]:
-        rows = lines.where(section == _SECTIONS.index(kind))
-        if ":" in text:  # a line may start with the number of its relation
-            rows = Lines(pc.replace_substring_regex(rows.texts, r"^\d+:\s*", ""), rows.numbers)
-        grid = Grid.split(rows)
+        grid = Grid.split(lines.where(wanted & (section == _SECTIONS.index(kind))))
         if kind == "matrix":
             parts.append(_read_matrix(grid, size, first_mode, reading))
+            ask_about_codes(Ties(nodes, *parts[-1]), reading)
         elif kind.endswith("list"):
             parts.append(_read_lists(grid, size, first))
         else:
@@ -58,11 +64,51 @@ def read_pajek(text: str, reading: Reading) -> Ties:
     return ties
 
 
+def _choose_network(lines: Lines, reading: Reading) -> Lines:
+    """A project holds one network after another, each with its own vertices."""
+    starts = mask(pc.starts_with(lines.texts, "*"))
+    starts[starts] = matches(lines.texts.filter(starts), r"^\*network\b")
+    if starts.sum() < 2 or starts.argmax() > 0:
+        return lines
+    titles = [head[len("*network") :].strip(' \t"') for head in lines.where(starts)]
+    chosen = reading.choose_relations(
+        [title or str(k + 1) for k, title in enumerate(titles)], False
+    )
+    return lines.where(chosen[np.cumsum(starts) - 1])
+
+
+def _choose_relations(lines: Lines, section: Integers, reading: Reading) -> tuple[Lines, Flags]:
+    """`*Arcs :2 "dislikes"` names a relation, and a line that starts with `2:` belongs to it."""
+    starred, is_tie = mask(pc.starts_with(lines.texts, "*")), section > 1
+    titles, numbers = {}, [0]
+    for head in lines.where(starred):
+        found = _RELATION.match(head) if head[1:].lower().startswith(_SECTIONS[2:]) else None
+        numbers.append(int(found[1]) if found and found[1] else 0)
+        if found and found[1] and found[2].strip():
+            titles[numbers[-1]] = found[2].strip()
+    relation = np.array(numbers)[np.cumsum(starred)]
+    marked = is_tie & mask(pc.match_substring(lines.texts, ":"))
+    if marked.any():
+        marked &= matches(lines.texts, r"^\d{1,9}:")
+        own = pc.replace_substring_regex(lines.texts.filter(marked), ":.*", "")
+        relation[marked] = pc.cast(own, "int64").to_numpy()
+        lines = Lines(pc.replace_substring_regex(lines.texts, r"^\d{1,9}:\s*", ""), lines.numbers)
+    if not relation.any():
+        return lines, is_tie
+    used = np.unique(relation[is_tie])
+    names = [titles.get(number, str(number or "unnamed")) for number in used.tolist()]
+    is_project = bool(reading.outline.relations)
+    if is_project and len(names) > 1:
+        raise InputError("it is a project whose network has several relations. Save it by itself.")
+    chosen = used if is_project else used[reading.choose_relations(names)]
+    return lines, is_tie & np.isin(relation, chosen)
+
+
 def _find_sections(lines: Lines, reading: Reading) -> tuple[Integers, int, int]:
     """Each line's section, the number of nodes, and how many form the first of two modes."""
     starred = mask(pc.starts_with(lines.texts, "*"))
     heads = lines.where(starred)
-    kinds, sizes, relations, beyond = [0], None, set(), False
+    kinds, sizes, beyond = [0], None, False
     for head, line in zip(heads, heads.numbers.tolist(), strict=True):
         word, *rest = head[1:].lower().split() or [""]
         word = word.partition(":")[0]
@@ -75,19 +121,16 @@ def _find_sections(lines: Lines, reading: Reading) -> tuple[Integers, int, int]:
             kinds.append(1)
         elif word in _SECTIONS[2:]:
             kinds.append(_SECTIONS.index(word))
-            relations.update(re.findall('"(.*)"', head[:200]))
-        elif word in ("network", "vertices", "partition", "vector", "permutation", "cluster"):
-            reading.report.cautions.append(f"Ignored all from {quote(head)} on line {line}.")
+        elif word in ("partition", "vector", "permutation", "cluster"):
+            reading.report.notes.append(f"Ignored all from {quote(head)} on line {line}.")
             kinds.append(0)
             beyond = True
+        elif word in ("network", "vertices"):
+            raise InputError(f"line {line} starts a second network. Keep one in each file.")
         else:
             raise InputError(f"line {line}: {quote(head)} is not a section of a Pajek network.")
     if sizes is None:
         raise InputError("it lacks the line '*Vertices N' that a Pajek network starts with.")
-    if len(relations) > 1:
-        reading.report.cautions.append(
-            f"Merged the relations {some_of(sorted(relations))} into one."
-        )
     section = np.where(starred, 0, np.array(kinds)[np.cumsum(starred)])
     return section, sizes[0], sizes[1] if len(sizes) > 1 else 0
 
@@ -101,7 +144,7 @@ def _read_pairs(grid: Grid, size: int, first: int, reading: Reading) -> Part:
     stated &= ~(matches(third, r"^\[") | ((grid.widths > 3) & matches(third, "^[a-z]")))
     weights = np.ones(len(grid))
     at = grid.lines[stated]
-    weights[stated] = read_numbers(third.filter(stated), at.__getitem__, reading.options.decimal)
+    weights[stated] = reading.weights(third.filter(stated), at.__getitem__)
     return listeners, speakers, grid.lines, weights
 
 
@@ -121,6 +164,6 @@ def _read_matrix(grid: Grid, size: int, first_mode: int, reading: Reading) -> Pa
             f"the *Matrix from line {grid.lines[0]} holds {len(cells):,} numbers, "
             f"not {height:,} rows of {width:,}."
         )
-    values = read_numbers(cells, lambda index: grid.lines[rows[index]], reading.options.decimal)
+    values = reading.weights(cells, lambda index: grid.lines[rows[index]])
     kept = np.flatnonzero(values)
     return kept // width % height, kept % width + first_mode, grid.lines[rows[kept]], values[kept]

@@ -4,15 +4,17 @@ from array import array
 
 import numpy as np
 
+from ....common.arrays import Flags, Floats, Integers
 from ....common.errors import InputError
 from ....common.limits import MAX_EDGES
-from ....common.words import counted, quote, some_of, suggest
-from ..assembling import Reading, Ties, declared_direction
+from ....common.words import quote, shortened, some_of, suggest
+from ..assembling import Ties, declared_direction
 from ..cells import texts
 from ..labels import choose_labels
-from ..options import option
-from ..tables.column_names import plain, weight_columns
-from ..values import could_be_times, is_number, read_numbers
+from ..questions import Column, ask, ask_for_weights, ask_if_nobody
+from ..reading import EVERY_RELATION, Reading
+from ..tables import column_names as known
+from ..values import is_number
 
 
 class Records:
@@ -20,11 +22,13 @@ class Records:
         self.reading = reading
         self.position: dict[str, int] = {}
         self.labels: dict[str, str] = {}
+        self.groups: set[str] = set()  # nodes that hold other nodes
+        self.changes_over_time = False
         self.ends = array("q")
         self.lines = array("q")
         self.undirected = array("b")
         self.defaults: dict[str, str] = {}
-        # Only attributes that could be the weight are kept; of the rest, one example.
+        # Only a possible weight or relation is kept; of other attributes, one example.
         self.examples: dict[str, str] = {}
         self.kept: dict[str, tuple[array[int], list[str]]] = {}
 
@@ -60,6 +64,12 @@ class Records:
             kept[0].append(len(self.lines) - 1)
             kept[1].append(value.strip())
 
+    def obey_arrows(self, at_source: bool, at_target: bool) -> None:
+        """A drawing shows the latest edge's direction by its arrowheads."""
+        self.undirected[-1] = at_source == at_target
+        if at_source and not at_target:
+            self.ends[-2], self.ends[-1] = self.ends[-1], self.ends[-2]
+
     def set_default(self, name: str, value: str) -> None:
         self._meet(name, value)
         self.defaults[name] = value.strip()
@@ -69,58 +79,118 @@ class Records:
             raise InputError("its edges have more than 1,000 different attributes.")
         self.examples[name] = value.strip()
         wanted = self.reading.options.weight
-        if weight_columns([name]) if wanted is None else plain(name) == plain(str(wanted)):
+        is_wanted = known.plain(name) == known.plain(str(wanted))
+        is_weight = known.weight_columns([name]) if wanted is None else is_wanted
+        if is_weight or known.relation_columns([name]):
             self.kept.setdefault(name, (array("q"), []))
 
-    def ties(self, use_labels: bool = True) -> Ties:
-        report, ids = self.reading.report, list(self.position)
-        if undeclared := [node for node in ids if self.labels and node not in self.labels]:
-            report.cautions.append(
-                f"Added {counted(len(undeclared), 'node')} that only edges name: "
-                f"{some_of(undeclared)}."
-            )
-        labels = [self.labels.get(node, "") if use_labels else "" for node in ids]
+    def ties(self, weight_is_optional: bool = False) -> Ties:
+        """`weight_is_optional` if the format itself gives an edge without one the weight 1."""
+        reading, report = self.reading, self.reading.report
+        reading.outline.columns = [
+            Column(name, name, (shortened(value),)) for name, value in self.examples.items()
+        ]
         ends, undirected = np.asarray(self.ends), np.asarray(self.undirected, dtype=bool)
-        report.direction = report.direction or declared_direction(undirected)
-        nodes = choose_labels(ids, labels, report)
+        is_agent = self._find_agents(ends)
+        ids = [node for node, kept in zip(self.position, is_agent.tolist(), strict=True) if kept]
+        nodes = choose_labels(ids, [self.labels.get(node, "") for node in ids], report)
+        wanted, ends = is_agent[ends[::2]] & is_agent[ends[1::2]], (np.cumsum(is_agent) - 1)[ends]
         ties = Ties(nodes, ends[::2], ends[1::2], np.asarray(self.lines), None, undirected)
-        self._add_weights(ties)
-        return ties
+        report.direction = report.direction or declared_direction(undirected)
 
-    def _add_weights(self, ties: Ties) -> None:
-        options, report = self.reading.options, self.reading.report
-        numeric = [name for name, value in self.examples.items() if is_number(texts([value]))[0]]
-        names = list(self.kept)
-        if options.weight is None:
-            names = [name for name in names if name in numeric or plain(name) == "weight"]
-            names = [names[k] for k in weight_columns(names)]
-            if len(set(map(plain, names))) > 1:
-                raise InputError(
-                    f"the attributes {some_of(names)} could each be the weight. Choose one, as in "
-                    f"{option('weight', names[0])}."
-                )
-        elif not names:
-            raise InputError(
-                f"weight is {options.weight!r}, but no edge has that attribute."
-                + suggest(options.weight, self.examples)
-            )
-        if names:
-            default = texts([self.defaults.get(names[0], "1")])
-            weights = np.full(len(ties.lines), read_numbers(default, lambda _: 1)[0])
-            for name in names:
-                edges, values = np.asarray(self.kept[name][0]), texts(self.kept[name][1])
-                weights[edges] = read_numbers(
-                    values, ties.lines[edges].__getitem__, options.decimal
-                )
-            if options.weight is None and plain(names[0]) != "weight" and could_be_times(weights):
-                names = []
-            else:
-                ties.weights, report.weights = weights, f"the attribute {quote(names[0])}"
-        if ignored := [name for name in self.examples if name not in names]:
+        names = list(self.examples)
+        kinds = [names[k] for k in known.relation_columns(names)][:1]
+        for name in kinds:
+            of_edge = np.full(len(ties.lines), self.defaults.get(name, ""), dtype=object)
+            of_edge[np.asarray(self.kept[name][0])] = self.kept[name][1]
+            wanted &= reading.of_relations(texts(of_edge.tolist()))
+        if self.changes_over_time and reading.options.relation is None:
+            answers = {"Every tie that ever exists, with its last weight": EVERY_RELATION}
+            raise ask("its ties change over time. Should they be merged?", "relation", answers)
+        weights = self._find_weights([name for name in names if name not in kinds])
+        if weights:
+            ties.weights = self._read_weights(weights, wanted, weight_is_optional)
+        if ignored := [name for name in names if name not in weights + kinds]:
             report.notes.append(f"Ignored the edges' attributes {some_of(ignored)}.")
-        unused = [name for name in numeric if plain(name) not in ("id", "key", "label", "edgeid")]
-        if unused and not names and not options.unweighted:
-            report.cautions.append(
-                f"Ignored the numbers in {quote(unused[0])}. If they are weights, say "
-                f"{option('weight', unused[0])}."
+        return ties.where(wanted)
+
+    def _find_agents(self, ends: Integers) -> Flags:
+        """A group is no agent. One that has ties may be, and so may a node that only edges name."""
+        reading, has_ties = self.reading, np.bincount(ends, minlength=len(self.position)) > 0
+        odd = [
+            node
+            for node in self.position
+            if node in self.groups or node not in (self.labels or self.position)
+        ]
+        tied = {
+            node: self.labels.get(node) or node for node in odd if has_ties[self.position[node]]
+        }
+        if tied and reading.options.missing is None:
+            why = "some edges end at a group, or at a node that is not declared"
+            raise ask_if_nobody(list(tied.values()), why, likely=False)
+        codes = set(reading.codes)
+        left_out = [node for node in odd if node not in tied or tied[node] in codes]
+        if left_out:
+            shown = some_of([self.labels.get(node) or node for node in left_out])
+            reading.report.notes.append(f"Left out the groups or undeclared nodes {shown}.")
+        is_agent = np.ones(len(self.position), dtype=bool)
+        is_agent[[self.position[node] for node in left_out]] = False
+        return is_agent
+
+    def _find_weights(self, names: list[str]) -> list[str]:
+        """The attribute of weights, in each spelling that the file has."""
+        options = self.reading.options
+        if options.weight is not None:
+            found = [
+                name for name in self.kept if known.plain(name) == known.plain(str(options.weight))
+            ]
+            if not found:
+                raise InputError(
+                    f"weight is {options.weight!r}, but no edge has that attribute."
+                    + suggest(options.weight, names)
+                )
+            return found
+        names = [
+            n
+            for n in names
+            if known.plain(n) == "weight" or is_number(texts([self.examples[n]]))[0]
+        ]
+        usual = [names[k] for k in known.weight_columns(names)]
+        if len(set(map(known.plain, usual))) == 1:
+            return usual
+        dull = known.bookkeeping_columns(names) + known.identifier_columns(names)
+        candidates = usual or [name for k, name in enumerate(names) if k not in dull]
+        if candidates and not options.unweighted:
+            raise ask_for_weights(
+                {quote(name): name for name in candidates},
+                f"the edges' {some_of(candidates)} could be weights",
+                self.reading.outline.columns,
             )
+        return []
+
+    def _read_weights(self, names: list[str], wanted: Flags, is_optional: bool) -> Floats:
+        reading, lines = self.reading, np.asarray(self.lines)
+        weights, lacking = np.ones(len(lines)), wanted.copy()
+        if has_default := names[0] in self.defaults:
+            weights[:] = reading.weights(texts([self.defaults[names[0]]]), lambda _: 1)[0]
+        for name in names:
+            edges, values = np.asarray(self.kept[name][0]), texts(self.kept[name][1])
+            weights[edges], lacking[edges] = (
+                reading.weights(values, lines[edges].__getitem__),
+                False,
+            )
+        reading.report.weights, reading.outline.weight = (
+            f"the attribute {quote(names[0])}",
+            names[0],
+        )
+        is_settled = has_default or is_optional or reading.options.unweighted
+        if reading.options.missing_weight is not None:
+            weights[lacking] = reading.options.missing_weight
+        elif lacking.any() and (lacking != wanted).any() and not is_settled:
+            raise ask(
+                f"line {lines[lacking][0]}: an edge has no {quote(names[0])}, though others do "
+                f"({lacking.sum():,} of {wanted.sum():,} lack one). What does such an edge weigh?",
+                "missing_weight",
+                {"It is a tie of weight 1": 1, "It is no tie": 0},
+            )
+        return weights

@@ -16,7 +16,10 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 def cell_text(cell: object) -> str:
     if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() and abs(cell) < 1e18 else repr(cell)
-    return cell.value if isinstance(cell, CellError) else " ".join(str(cell).split())
+    if isinstance(cell, CellError):
+        return cell.value
+    # Unicode's line separator keeps a cell's lines apart without ending the row.
+    return "\u2028".join(" ".join(line.split()) for line in str(cell).splitlines())
 
 
 def main(max_memory: int, max_bytes: int) -> None:

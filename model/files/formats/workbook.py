@@ -45,6 +45,10 @@ def read_sheets(data: bytes, sheet: str | None, caps: Caps) -> dict[str, str]:
     sheets: dict[str, str] = json.loads(done.stdout)
     if not sheets:
         raise InputError("the workbook is empty.")
+    return find_sheet(sheets, sheet)
+
+
+def find_sheet(sheets: dict[str, str], sheet: str | None) -> dict[str, str]:
     if sheet is None:
         return sheets
     for name, text in sheets.items():

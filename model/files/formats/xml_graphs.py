@@ -5,10 +5,14 @@ from xml.parsers import expat
 
 from ....common.errors import InputError
 from ....common.words import quote
-from ..assembling import Reading, Ties
+from ..assembling import Ties
+from ..opening import decode
+from ..reading import Reading
 from .records import Records
 
 type Attributes = dict[str, str]
+
+_TIMES = {"start", "end", "startopen", "endopen", "timestamp", "timestamps", "intervals"}
 
 
 class _Format:
@@ -31,7 +35,7 @@ class _Format:
             self.records.set_default(self.declaring, text)
 
     def ties(self) -> Ties:
-        return self.records.ties()
+        raise NotImplementedError
 
 
 class _GraphML(_Format):
@@ -41,6 +45,8 @@ class _GraphML(_Format):
         super().__init__(reading)
         self.owners: list[tuple[str, str]] = []  # the open graphs, nodes and edges
         self.key = ""
+        self.names: dict[str, str] = {}  # of nodes, by id
+        self.outer: list[bool] = []  # whether the graphs round this one are undirected
 
     def start(self, tag: str, attributes: Attributes, line: int) -> None:
         get = attributes.get
@@ -60,32 +66,50 @@ class _GraphML(_Format):
         elif tag == "graph":
             if not self.owners:
                 self.n_graphs += 1
-                self.undirected = get("edgedefault", "").lower() == "undirected"
+            elif self.owners[-1][0] == "node":
+                self.records.groups.add(self.owners[-1][1])
+            self.outer.append(self.undirected)
+            if "edgedefault" in attributes:
+                self.undirected = attributes["edgedefault"].lower() == "undirected"
             self.owners.append((tag, ""))
+        elif tag == "Arrows" and self.owners and self.owners[-1][0] == "edge":  # yEd
+            self.records.obey_arrows(
+                get("source", "none") != "none", get("target", "none") != "none"
+            )
         elif tag == "hyperedge":
             raise InputError(f"line {line}: a hyperedge joins more than two nodes.")
 
     def end(self, tag: str, text: str) -> None:
         if tag in ("edge", "node", "graph"):
             self.owners.pop()
+            if tag == "graph":
+                self.undirected = self.outer.pop()
         elif tag in ("data", "NodeLabel") and self.owners and text.strip():
             kind, node = self.owners[-1]
             if kind == "edge":
                 self.records.set_attribute(self.key, text)
-            elif kind == "node" and (tag == "NodeLabel" or self.key.lower() in ("label", "name")):
+            elif kind == "node" and (tag == "NodeLabel" or self.key.lower() == "label"):
                 self.records.labels[node] = self.records.labels[node] or text
+            elif kind == "node" and self.key.lower() == "name":
+                self.names[node] = text
         else:
             super().end(tag, text)
 
     def ties(self) -> Ties:
-        # yEd and igraph number their nodes n0, n1; networkx puts the real name in the id.
-        numbered = all(re.fullmatch(r"[n\d:]+", node) for node in self.records.position)
-        return self.records.ties(use_labels=numbered)
+        # igraph numbers its nodes n0, n1; networkx puts the real name in the id.
+        labels = self.records.labels
+        if all(re.fullmatch(r"[n\d:]+", node) for node in self.records.position):
+            labels |= {node: labels[node] or name for node, name in self.names.items()}
+        return self.records.ties()
 
 
 class _Gexf(_Format):
     name = "GEXF"
-    in_edge = of_edges = False
+    in_edge = of_edges = is_dynamic = False
+
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(reading)
+        self.open_nodes: list[str] = []
 
     def start(self, tag: str, attributes: Attributes, line: int) -> None:
         get = attributes.get
@@ -96,9 +120,15 @@ class _Gexf(_Format):
             self.in_edge = True
             if "weight" in attributes:
                 self.records.set_attribute("weight", attributes["weight"])
+            if "kind" in attributes:
+                self.records.set_attribute("kind", attributes["kind"])
         elif tag == "node":
             self.records.add_node(get("id"), line, get("label", ""))
             self.in_edge = False
+            self.records.groups.update(self.open_nodes[-1:], filter(None, [get("pid")]))
+            self.open_nodes.append(attributes["id"])
+        elif tag == "parent":
+            self.records.groups.add(get("for", ""))
         elif tag == "attvalue" and self.in_edge:
             key = get("for") or get("id", "")
             self.records.set_attribute(self.titles.get(key, key), get("value", ""))
@@ -109,15 +139,22 @@ class _Gexf(_Format):
         elif tag == "graph":
             self.n_graphs += 1
             self.undirected = get("defaultedgetype", "undirected").lower() != "directed"
-            if get("mode") == "dynamic":
-                self.records.reading.report.cautions.append(
-                    "The network changes over time. Every tie that ever exists was read, with "
-                    "its last weight."
-                )
+            self.is_dynamic = get("mode") == "dynamic"
+        if self.is_dynamic and self.in_edge and not _TIMES.isdisjoint(attributes):
+            self.records.changes_over_time = True
+
+    def end(self, tag: str, text: str) -> None:
+        if tag == "node":
+            self.open_nodes.pop()
+        elif tag == "default":
+            super().end(tag, text)
+
+    def ties(self) -> Ties:
+        return self.records.ties(weight_is_optional=True)
 
 
 def read_xml(data: bytes, reading: Reading) -> Ties:
-    parser = expat.ParserCreate(reading.options.encoding)
+    parser = expat.ParserCreate()
     parser.buffer_text = True
     pieces: list[str] = []
     texts: list[str | None] = [""]  # of the open elements
@@ -156,8 +193,10 @@ def read_xml(data: bytes, reading: Reading) -> Ties:
     parser.EndElementHandler = end
     parser.CharacterDataHandler = pieces.append
     parser.StartDoctypeDeclHandler = doctype
+    encoding = reading.options.encoding
+    content = decode(data, encoding) if encoding else data
     try:
-        parser.Parse(data.lstrip(), True)
+        parser.Parse(content.lstrip(), True)
     except InputError:
         raise
     except (expat.ExpatError, ValueError, LookupError) as error:

@@ -3,9 +3,6 @@
 import re
 import unicodedata
 
-from ....common.errors import InputError
-from ....common.words import some_of, suggest
-
 _LISTENER = "source|src|from|ego|listener|follower|nominator|respondent|sender|origin|start|chooser"
 _SPEAKER = (
     "target|tgt|trg|dst|dest|destination|to|alter|speaker|followee|followed|nominee|nominated|"
@@ -14,13 +11,16 @@ _SPEAKER = (
 _NAMED = "friend|bestfriend|advis[eo]r|choice|nomination|contact|neighbou?r|partner|" + _SPEAKER
 _ANYONE = "node|vertex|id|name|user|person|agent|actor|student|character|author|var|v|x|n"
 _SUFFIX = "(node|vertex|user)?(id|name|label)?"
-_ORDINAL = r"\d+|\d+(st|nd|rd|th)|first|second|third|fourth|fifth"
+_RESPONDENT = f"({_LISTENER}|{_ANYONE}|your(full)?name|pupil|participant){_SUFFIX}"
+_RANK = r"\d+(st|nd|rd|th)?|first|second|third|fourth|fifth|best|closest|next|other|another"
+# A number that tells questions or occasions apart, where others only rank the answers.
+_NUMBERED = r"\b(q|question|frage|item|v|var|x|wave|[wt]|week|day|round|time|term|year) ?(\d+)"
 
 # Pairs of patterns for the two ends of a tie, the surest first.
 _ENDS = (
     ("source", "target"),
     (f"(node|id)?({_LISTENER}){_SUFFIX}", f"(node|id)?({_SPEAKER}){_SUFFIX}"),
-    (f"({_LISTENER}|{_ANYONE}|yourname|pupil|participant){_SUFFIX}", f"({_NAMED}){_SUFFIX}"),
+    (_RESPONDENT, f"({_NAMED}){_SUFFIX}"),
     (f"({_ANYONE})(id)?[1a]", f"({_ANYONE})(id)?[2b]"),
     ("i", "j"),
     ("u", "v"),
@@ -29,7 +29,11 @@ _WEIGHT = (
     "(edge|tie|link)?(weights?|strength|value)|w|wt|wgt|count|n|freq|frequency|trust|influence|"
     "intensity|score|rating|sign|tie|tied|connected|gewicht|poids|peso"
 )
-_NOT_AN_END = "|index|row|no|unnamed0|(time|date)(stamp|time)?|t|year|wave|email(address)?"
+_RELATION = "(edge|tie|link|relation)?(type|kind)|relation(ship)?|interaction|layer|sentiment"
+_BOOKKEEPING = (
+    "|index|row|no|unnamed0|(start|end|completion)?(time|date)(stamp|time)?|t|year|day|wave|"
+    "email(address)?|directed|age|gender|sex|suid|selected"
+)
 
 
 def plain(name: str) -> str:
@@ -52,10 +56,25 @@ def end_columns(names: list[str], surely: bool = False) -> tuple[int, int] | Non
     return None
 
 
+def respondent_columns(names: list[str]) -> list[int]:
+    return named_columns(_RESPONDENT, names)
+
+
 def nomination_columns(names: list[str]) -> list[int]:
-    """Columns such as friend1, friend2 and friend3."""
-    found = named_columns(f"({_NAMED})(id|name)?({_ORDINAL})|({_ORDINAL})({_NAMED})", names)
-    return found if len(found) > 1 and len(found) < len(names) else []
+    """Columns such as Friend, Second friend and friend_3."""
+    return named_columns(f"({_RANK}){{0,2}}({_NAMED})s?(id|name)?({_RANK})?", names)
+
+
+def heads_a_list(names: list[str]) -> bool:
+    return bool(end_columns(names)) or 1 < len(nomination_columns(names)) < len(names)
+
+
+def question_of(name: str) -> str:
+    """What is left of a column's name without its rank: Friend 1 and Best friend are `friend`."""
+    words = re.sub(_NUMBERED, r"\1#\2", re.sub(r"[\W_]+", " ", name[:1000].casefold()))
+    words = re.sub(r"(?<=[^\W\d])(?=\d)", " ", words)
+    kept = [w for w in words.split() if not re.fullmatch(_RANK, w) or re.fullmatch(r"\d{4}", w)]
+    return " ".join(kept).replace("#", "") or name
 
 
 def weight_columns(names: list[str]) -> list[int]:
@@ -66,24 +85,14 @@ def direction_columns(names: list[str]) -> list[int]:
     return named_columns("(edge)?type|direction|directed", names)
 
 
+def relation_columns(names: list[str]) -> list[int]:
+    return named_columns(_RELATION, names)
+
+
 def bookkeeping_columns(names: list[str]) -> list[int]:
-    """Row numbers, times and the like, which hold neither agents nor weights."""
-    return named_columns(_NOT_AN_END, names)
+    """Row numbers, times, ages and the like, which are neither the other end nor a weight."""
+    return named_columns(_BOOKKEEPING, names)
 
 
-def is_total(name: str) -> bool:
-    return plain(name) in ("total", "totals", "sum", "grandtotal")
-
-
-def find_column(wanted: str | int, names: list[str], argument: str) -> int:
-    """The column that an option names, or numbers from 1."""
-    for same in (str, plain):
-        for index, name in enumerate(names):
-            if isinstance(wanted, str) and same(name) == same(wanted) != "":
-                return index
-    if str(wanted).isdecimal() and 1 <= int(wanted) <= len(names):
-        return int(wanted) - 1
-    there = f"are {some_of(names, 12)}" if any(names) else f"are numbered 1 to {len(names)}"
-    raise InputError(
-        f"{argument} is {wanted!r}, but the columns {there}.{suggest(wanted, filter(None, names))}"
-    )
+def identifier_columns(names: list[str]) -> list[int]:
+    return named_columns("(edge)?(id|key|label)|email(address)?", names)

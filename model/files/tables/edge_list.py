@@ -1,190 +1,187 @@
 """Lists of ties: one a row, or a respondent and everyone she names."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow.compute as pc
 
-from ....common.arrays import Flags, Integers
-from ....common.errors import InputError
-from ....common.words import counted, quote, some_of
-from ..assembling import Reading, Ties, declared_direction
-from ..cells import SPACE, Grid, is_filled, mask, matches
-from ..options import option
-from ..values import is_binary, is_number, is_value
+from ....common.arrays import Flags, Floats
+from ....common.words import quote, some_of
+from ..assembling import Ties, declared_direction
+from ..cells import SPACE, Grid, mask, matches, texts
+from ..questions import ask
+from ..reading import Reading
 from . import column_names as known
-from .end_columns import find_ends, refuse_more_agents
-from .header import MOST_COLUMNS, Header
-from .name_cells import check_listeners, number_ends, split_answers
-from .splitting import SAMPLE
-from .weight_column import column_name, find_weights
-
-_COLUMNS_EXAMINED = 100
+from .columns import MOST_COLUMNS, Columns
+from .ends import Ends, ask_for_ends, find_ends
+from .name_cells import Named, name_agents
+from .weight_column import weight_by_name, weight_by_position
 
 
-def read_list(header: Header, reading: Reading, konect: bool = False) -> Ties:
-    body, options = header.body, reading.options
-    if not len(body):
-        raise InputError("it has a header but no ties.")
-    if len(header.names) > MOST_COLUMNS:
-        raise InputError(f"its header has {len(header.names):,} columns, too many for a list.")
-    chosen = known.nomination_columns(header.names)
-    if chosen and len(body) > 2 and all(is_binary(body[:SAMPLE].column(k)).all() for k in chosen):
-        chosen = []  # such columns say whether a pair are friends, not who the friends are
-    if options.layout == "lists" or (chosen and not options.layout and options.target is None):
-        return _read_nominations(header, chosen, reading)
-    return _read_edges(header, reading, konect)
+def read_list(columns: Columns, reading: Reading) -> Ties:
+    body, options, report, outline = columns.body, reading.options, reading.report, reading.outline
+    _check_widths(columns, ragged=options.layout == "lists")
+    outline.columns = columns.described
+    ends = find_ends(columns, reading)
+    others = [k for k in columns.filled if k not in (*ends.source, *ends.targets)]
+    direction = _find_direction(columns, others)
+    others = [k for k in others if k not in direction]
+    relation = _find_relation(columns, others, reading)
+    wanted = reading.of_relations(body.column(relation[0])) if relation else None
+    if ends.rivals is not None:
+        raise ask_for_ends(columns, [ends, *ends.rivals])
+    outline.source, outline.target = ([*map(columns.key, it)] for it in (ends.source, ends.targets))
+
+    as_lists = len(ends.targets) != 1 or options.layout == "lists"
+    named = _read_names(columns, ends, as_lists, reading)
+    rows = named.rows
+    ties = Ties(named.nodes, named.listeners[rows], named.speakers, body.lines[rows])
+    alone = np.bincount(rows, minlength=len(body)) == 0
+    if as_lists:
+        report.format = "lists of nominations"
+        report.direction = "not declared, so directed: each row listens to those that it names"
+    else:
+        _check_lone_rows(body[alone], ends.source[0], reading)
+        report.format = "edge list"
+        who = f"{columns.label(*ends.source)} listens to {columns.label(*ends.targets)}"
+        report.direction = f"not declared, so directed: {who}"
+    if not ends.declared and not options.layout:
+        _check_same_people(columns, ends, named)
+    for k, undirected in direction.items():
+        ties.undirected = undirected[rows]
+        report.direction = declared_direction(ties.undirected, columns.label(k))
+
+    others = [k for k in others if k not in relation]
+    if options.weight is not None:
+        weight: int | None = columns.find(options.weight, "weight")
+    elif as_lists:
+        weight = None
+    elif columns.named:
+        # A form's other questions are about the respondent, unless they follow a single name.
+        after = [k for k in others if k > ends.targets[0] or not named.is_survey]
+        doubtful = [ends.targets[0] + 1] * (len(rows) <= len(body)) if named.is_survey else others
+        told = options.target is not None or options.layout
+        weight = weight_by_name(columns, after, [] if told else doubtful, ties, options)
+    else:
+        weight = weight_by_position(columns, others, ties, options)
+    if weight is not None:
+        ties.weights = _read_weights(columns, weight, alone, named, reading)[rows]
+    if ignored := [k for k in others if k != weight]:
+        report.notes.append(f"Ignored {columns.label(*ignored)}.")
+    return ties if wanted is None else ties.where(wanted[rows])
 
 
-def _read_edges(header: Header, reading: Reading, konect: bool) -> Ties:
-    body, report = header.body, reading.report
-    names = _check_widths(header, konect)
-    source, target = find_ends(names, body, reading.options)
-    listeners, speakers = body.column(source), body.column(target)
-    check_listeners(body, listeners, names, source, reading)
-    rows, speakers = split_answers(listeners, speakers, header, reading)
-    nodes, ends, named = number_ends(listeners, speakers, rows, reading, gaps_are_nobody=False)
-    tied = rows[named]
-    alone = np.ones(len(body), dtype=bool)
-    alone[tied] = False
-    _check_lone_rows(body, alone, source, ends, reading)
-    ties = Ties(nodes, ends[0][tied], ends[1], body.lines[tied])
-
-    others = [k for k in range(min(len(names), _COLUMNS_EXAMINED)) if k not in (source, target)]
-    others = [k for k in others if is_filled(body.column(k)).any() or reading.options.weight]
-    report.format = "edge list"
-    who = f"{column_name(names, source)} listens to {column_name(names, target)}"
-    report.direction = f"not declared, so directed: {who}"
-    typed = [k for k in others if matches(body[:1].column(k), "^(un)?directed$")[0]]
-    for k in {*known.direction_columns(names), *typed} & set(others):
-        if (undirected := _read_direction(body, k, names[k], alone)) is not None:
-            ties.undirected = undirected[tied]
-            report.direction = declared_direction(ties.undirected, column_name(names, k))
-            others.remove(k)
-    if reading.options.target is None and known.plain(names[target]) not in ("target", "to"):
-        refuse_more_agents(body, names, others, listeners)
-    weights = find_weights(body, names, others, ties, reading, konect)
-    if weights is not None:
-        body.refuse(alone & (np.abs(weights) > 0), "has a weight, but only one end of a tie.")
-        ties.weights = weights[tied]
-    if not konect and not known.end_columns(names, surely=True) and not reading.options.source:
-        _mention_two_kinds(ties, column_name(names, source), column_name(names, target), reading)
-    return ties
-
-
-def _mention_two_kinds(ties: Ties, source: str, target: str, reading: Reading) -> None:
-    listens, speaks = (
-        np.bincount(side, minlength=len(ties.nodes)) > 0 for side in (ties.listeners, ties.speakers)
-    )
-    if min(listens.sum(), speaks.sum()) > 2 and not (listens & speaks).any():
-        reading.report.cautions.append(
-            f"No name in {target} turns up in {source}, so the two may not hold the same kind of "
-            f"thing. To choose other columns, say {option('source', ...)} and "
-            f"{option('target', ...)}."
-        )
-
-
-def _check_widths(header: Header, konect: bool) -> list[str]:
-    """The name of every column, empty where it has none."""
-    body = header.body
-    full = body.used[body.used > 1]
-    if not full.size and len(header.names) < 2:
-        raise InputError(
-            f"line {body.lines[0]} ({quote(body.text(0))}) and the rest have one column, but a tie "
-            f"needs two. If something else separates them, give it as {option('separator', ...)}."
-        )
-    remedy = f"If each row is an agent and all she listens to, say {option('layout', 'lists')}."
-    if body.separator == SPACE:
-        remedy = f"Put names that hold spaces in quotes. {remedy}"
-    if header.names:
-        width = len(header.names)
+def _check_widths(columns: Columns, ragged: bool) -> None:
+    body, width = columns.body, len(columns.names)
+    if width < 2:
+        text = f"line {body.lines[0]} ({quote(body.text(0))}) and the rest have one column"
+        marks = {f"The mark {mark}": mark for mark in ":>-/"}
+        raise ask(f"{text}. What separates the two ends of a tie?", "separator", marks, False)
+    if columns.named:
         body.refuse(body.used > width, f"has more cells than the {width} that the header names.")
-        if body.separator == SPACE:
+        ragged |= len(known.nomination_columns(columns.names)) > 1
+        if body.separator == SPACE and not ragged:
             body.refuse((body.widths > 1) & (body.widths < width), f"lacks a cell of the {width}.")
-        return header.names
-    if not konect:
-        widths = body.widths[body.used > 1]
-        usual = int(np.bincount(widths).argmax())
-        odd = (body.used > usual) | ((body.used > 1) & (body.widths < min(usual, int(full.max()))))
-        body.refuse(odd, f"does not have {usual} cells like the other rows. {remedy}")
-    body.refuse(body.used > MOST_COLUMNS, f"is too long for one tie. {remedy}")
-    return [""] * int(full.max())
+    elif not ragged:
+        usual = int(np.bincount(body.widths[body.used > 1]).argmax())
+        odd = (body.used > usual) | ((body.used > 1) & (body.widths < min(usual, width)))
+        advice = " Put names that hold spaces in quotes." * (body.separator == SPACE)
+        _ask_if_lists(body, odd, f"does not have {usual} cells like the other rows.{advice}")
+        _ask_if_lists(body, body.used > MOST_COLUMNS, "is too long for one tie.")
 
 
-def _read_direction(body: Grid, index: int, name: str, alone: Flags) -> Flags | None:
-    """Which rows are undirected, if the column says so as Gephi's Type does."""
-    cells = body.column(index)
-    one_way, both = "directed", "undirected|mutual"
-    if known.plain(name) == "directed":
-        one_way, both = "true|yes|1", "false|no|0"
-    encoded = cells.dictionary_encode()
-    directed, undirected = (
-        matches(encoded.dictionary, f"^({words})$")[encoded.indices.to_numpy()]
-        for words in (one_way, both)
+def _ask_if_lists(body: Grid, odd: Flags, problem: str) -> None:
+    if odd.any():
+        text = f"{body.place(odd)} {problem} Is it a slip, or are the rows lists?"
+        raise ask(text, "layout", {"Each row is an agent, and all she listens to": "lists"}, False)
+
+
+def _read_names(columns: Columns, ends: Ends, as_lists: bool, reading: Reading) -> Named:
+    body, names, listeners = columns.body, columns.names, columns.joined(ends.source)
+    gaps = texts(["", "-", "---", "#N/A", "<NA>", *reading.codes * (len(columns.filled) < 3)])
+    body.refuse(mask(pc.is_in(listeners, gaps)), f"names nobody in {columns.label(*ends.source)}.")
+    if names[ends.source[0]]:
+        same = mask(pc.equal(listeners, names[ends.source[0]]))
+        same[same] = mask(pc.equal(body[same].column(len(names) - 1), names[-1]))
+        body.refuse(same, "repeats the header. Delete it.")
+    if as_lists:
+        cells, rows, at = body.flat()
+        endless = reading.options.layout == "lists" and reading.options.target is None
+        wanted = np.isin(at, ends.targets) | (endless & (at >= len(names)))
+        return name_agents(listeners, cells.filter(wanted), rows[wanted], reading, survey=True)
+    is_list = not columns.named or known.end_columns(names, surely=True)
+    answers = body.column(ends.targets[0])
+    return name_agents(
+        listeners, answers, np.arange(len(body)), reading, False if is_list else None
     )
-    declared = directed | undirected
-    # A Type column may instead hold kinds of tie, one of which happens to be "mutual".
-    if not (declared.all() or matches(encoded.dictionary, "^(un)?directed$").any()):
-        return None
-    body.refuse(~declared & ~alone & is_filled(cells), "has a type other than (un)directed.")
-    return np.asarray(undirected)
 
 
-def _read_nominations(header: Header, chosen: list[int], reading: Reading) -> Ties:
-    body, names, options = header.body, header.names, reading.options
-    cells, rows, columns = body.flat()
-    if names:
-        body.refuse(body.used > len(names), "has more cells than the header names.")
-    skipped = [*chosen, *known.bookkeeping_columns(names)]
-    free = [k for k in range(len(names)) if k not in skipped] or [0]
-    source = free[0]
-    if options.source is not None:
-        source = known.find_column(options.source, names or [""] * body.used.max(), "source")
-    elif chosen:
-        # Of an id and a name, the respondent's column is the one that the answers draw on.
-        answers = cells.filter(np.isin(columns, chosen) & is_filled(cells))
-        source = max(free[:20], key=lambda k: mask(pc.is_in(answers, body.column(k))).sum())
-    wanted = np.isin(columns, chosen) if chosen else (columns > source) & ~np.isin(columns, skipped)
-    listeners = body.column(source)
-    check_listeners(body, listeners, names or [""] * (source + 1), source, reading)
-    answered, speakers = split_answers(listeners, cells.filter(wanted), header, reading)
-    rows = rows[wanted][answered]
-    nodes, ends, named = number_ends(listeners, speakers, rows, reading, gaps_are_nobody=True)
-    if 0 in nodes and 0 not in {nodes[k] for k in ends[0].tolist()}:
-        reading.report.cautions.append(
-            f"0 was read as an agent. If it means nobody, say {option('missing', '0')}."
-        )
-    report = reading.report
-    report.format = "lists of nominations"
-    report.direction = "not declared, so directed: each row listens to those that it names"
-    used = {source, *np.unique(columns[wanted]).tolist()}
-    if ignored := [name for k, name in enumerate(names) if name and k not in used]:
-        report.notes.append(f"Ignored {counted(len(ignored), 'column')}: {some_of(ignored)}.")
-    return Ties(nodes, ends[0][rows[named]], ends[1], body.lines[rows[named]])
+def _check_same_people(columns: Columns, ends: Ends, named: Named) -> None:
+    listens, speaks = np.zeros((2, len(named.nodes)), dtype=bool)
+    listens[named.listeners] = speaks[named.speakers] = True
+    is_star = min(listens.sum(), speaks.sum()) <= 2
+    if not (listens & speaks).any() and not (is_star and not (columns.named and named.is_survey)):
+        raise ask_for_ends(columns, [ends], suggest=False)
 
 
-def _check_lone_rows(
-    body: Grid, alone: Flags, source: int, ends: tuple[Integers, Integers], reading: Reading
-) -> None:
+def _check_lone_rows(lone: Grid, source: int, reading: Reading) -> None:
     """A row with one name is an agent who names nobody, unless it is cut short or a remark."""
-    if not alone.any():
+    if not len(lone):
         return
-    lone = body[alone]
-    names, bare = lone.column(source), lone.widths == 1
-    if body.separator != SPACE:
-        lone.refuse(
-            bare,
-            "has one cell, but a tie needs two. For an agent who listens to nobody, leave the "
-            f"second cell empty, as in {'Ann' + body.separator!r}.",
-        )
-    elif bare.any():
-        elsewhere = np.isin(ends[0][alone], np.concatenate([ends[0][~alone], ends[1]]))
-        numbered = is_value(body[~alone][:SAMPLE].column(source)).all()
-        odd = elsewhere | (numbered & ~is_number(names))
-        lone.refuse(bare & odd, "has one cell, but a tie needs two.")
-        reading.report.cautions.append(
-            f"Line {lone.lines[bare][0]} holds one name, which was read as an isolated agent."
-        )
+    problem = "has one cell, but a tie needs two."
+    if lone.separator == SPACE:
+        _ask_if_lists(lone, lone.widths == 1, problem)
+    example = repr("Ann" + lone.separator)
+    lone.refuse(lone.widths == 1, f"{problem} Write one who listens to nobody as {example}.")
+    names = lone.column(source)
     remark = matches(names, r"^(grand )?totals?$|^sum$|: |(\S+ ){5}")
     lone.refuse(remark, "looks like a remark or a total, not an agent. Delete it.")
     reading.report.notes.append(
-        f"{counted(len(lone), 'row')} named an agent but no tie: {some_of(names, show=quote)}."
+        f"Some rows name an agent but no tie: {some_of(names, show=quote)}."
     )
+
+
+def _find_direction(columns: Columns, others: list[int]) -> dict[int, Flags]:
+    """Which rows are undirected, by the column that says so as Gephi's Type does."""
+    for k in others:
+        one_way, both = "directed", "undirected|mutual"
+        if known.plain(columns.names[k]) == "directed":
+            one_way, both = "true|yes|1", "false|no|0"
+        says = matches(columns.sample[k], f"^({one_way}|{both})$")
+        # A Type column may instead hold kinds of tie, one of which happens to be "mutual".
+        is_named = k in known.direction_columns(columns.names) and says.all()
+        if is_named or matches(columns.sample[k], "^(un)?directed$").any():
+            encoded = columns.body.column(k).dictionary_encode()
+            valid, undirected = (
+                matches(encoded.dictionary, f"^({words})$")[encoded.indices.to_numpy()]
+                for words in (f"|{one_way}|{both}", both)
+            )
+            columns.body.refuse(~valid, "has a type other than (un)directed.")
+            return {k: undirected}
+    return {}
+
+
+def _find_relation(columns: Columns, others: list[int], reading: Reading) -> list[int]:
+    """The column of each tie's kind. A user who names both ends has chosen her columns."""
+    options = reading.options
+    if reading.outline.relations or (options.source and options.target and not options.relation):
+        return []
+    if columns.named:
+        return [k for k in known.relation_columns(columns.names) if k in others][:1]
+    words = [k for k in others if not columns.holds_values(k) and not columns.holds_dates(k)]
+    return [k for k in words if len(columns.sample[k].unique()) < len(columns.sample[k])][:1]
+
+
+def _read_weights(
+    columns: Columns, index: int, alone: Flags, named: Named, reading: Reading
+) -> Floats:
+    body = columns.body
+    reading.report.weights, reading.outline.weight = columns.label(index), columns.key(index)
+    if named.has_codes:  # they stand for nobody, and so are not about the weights
+        reading = replace(reading, options=replace(reading.options, missing=None))
+    weights = reading.weights(body.column(index), body.lines.__getitem__, body.separator)
+    short = (body.widths <= index) & (body.used > 1)
+    body.refuse(short, f"has no weight in {columns.label(index)}.")
+    if not named.is_survey:
+        body.refuse(alone & (np.abs(weights) > 0), "has a weight, but only one end of a tie.")
+    return weights

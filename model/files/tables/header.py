@@ -1,7 +1,7 @@
 """Where a list of ties begins, and what its columns are called."""
 
 import re
-from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -9,56 +9,74 @@ import pyarrow.compute as pc
 
 from ....common.errors import InputError
 from ....common.words import quote
-from ..assembling import Reading
-from ..cells import SPACE, Grid, Lines, is_filled, mask, texts
-from ..options import ReadOptions, option
-from ..values import is_missing, is_number, is_value
-from .column_names import end_columns, nomination_columns, plain, weight_columns
-from .splitting import SAMPLE, Table
+from ..cells import SPACE, Grid, Lines, mask, matches, texts
+from ..labels import tidy
+from ..options import ReadOptions, several
+from ..questions import ask
+from ..values import DATE, is_missing, is_number, is_value
+from .column_names import end_columns, heads_a_list, plain, weight_columns
+from .columns import MOST_COLUMNS, Columns
+from .splitting import SAMPLE
 
 _TITLE_ROWS = 30
-MOST_COLUMNS = 1000
+_CYTOSCAPE_NAME = r"^(?P<source>.+?) \([^()]+\) (?P<target>.+)$"
 
 
-@dataclass(frozen=True)
-class Header:
-    """`names` is empty if the list has no header. Titles lie above row `first_row`."""
+def with_one_header(grid: Grid) -> tuple[Grid, list[str]]:
+    """Qualtrics writes codes, then questions, then perhaps ids. The codes are returned apart."""
+    top = [grid.row(k)[:MOST_COLUMNS] for k in range(min(len(grid), 3))] + [[], []]
+    has_ids = '{"ImportId"' in "".join(top[2][:1])
+    if not has_ids and not ("StartDate" in top[0] and "Start Date" in top[1]):
+        return grid, []
+    return grid[~np.isin(np.arange(len(grid)), [0, 2 * has_ids])], top[0]
 
-    names: list[str]
-    first_row: int
-    body: Grid
 
-
-def known_header(table: Table, options: ReadOptions) -> Header | None:
-    """A header that holds the usual names, or the ones that the user gave."""
-    if options.header is False:
-        return None
-    grid = table.grid
-    asked = [options.source, options.target, options.weight]
+def find_columns(
+    grid: Grid, comments: list[str], codes: list[str], options: ReadOptions
+) -> Columns:
+    """A header holds usual names or the user's, or else is unlike the rows below it."""
+    asked = several(options.source) + several(options.target) + several(options.weight)
     wanted = {plain(name) for name in asked if isinstance(name, str) and not name.isdecimal()}
 
-    def is_header(names: list[str]) -> bool:
-        if len(names) > MOST_COLUMNS:
+    def is_known(names: list[str]) -> bool:
+        if options.header is False or len(names) > MOST_COLUMNS:
             return False
-        if wanted and wanted <= set(map(plain, names)):
-            return True
-        has_words = any(character.isalpha() for name in set(names) for character in name[:200])
-        return has_words and bool(end_columns(names) or nomination_columns(names))
+        return heads_a_list(names) or (bool(wanted) and wanted <= set(map(plain, names)))
 
     for top in range(min(len(grid), _TITLE_ROWS)):
         names, body = grid.row(top), grid[top + 1 :]
-        if is_header(names) and (options.header or not _names_agents(names, body)):
-            if top and grid.separator == SPACE and _holds_ties(grid[:top], body):
-                return None
-            return _aligned(names, top, body)
-    if table.comments:
-        last = Lines.of(table.comments[-1].lstrip("#% \t") or "#")
-        for separator in (grid.separator, SPACE):
-            split = Grid.split(last, separator)
-            names = split.row(0) if len(split) else []
-            if len(names) == grid.used[0] and is_header(names):
-                return Header(names, 0, grid)
-    return None
+        if codes or (is_known(names) and (options.header or not _names_agents(names, body))):
+            if top > 2 and grid.separator == SPACE and _recurs(grid.row(0)[:2], body):
+                break
+            return _under(grid, top, codes)
+    for separator in (grid.separator, SPACE) if comments else ():
+        split = Grid.split(Lines.of(comments[-1].lstrip("#% \t") or "#"), separator)
+        if len(split) and split.used[0] == grid.used[0] and is_known(split.row(0)):
+            return Columns(split.row(0), grid)
+    top = _count_titles(grid)
+    if _is_header(grid[top:]) if options.header is None else options.header:
+        return _under(grid, top, [])
+    return Columns([""] * min(int(grid[top:].used.max()), MOST_COLUMNS), grid[top:], top)
+
+
+def _under(grid: Grid, top: int, codes: list[str]) -> Columns:
+    names, body = grid.row(top), grid[top + 1 :]
+    if len(body) and "Open-Ended Response" in body.row(0):  # SurveyMonkey names a question once
+        names += [""] * (len(body.row(0)) - len(names))
+        names, body = list(accumulate(names, lambda last, name: name or last)), body[1:]
+    if len(names) > MOST_COLUMNS:
+        raise InputError(f"its header has {len(names):,} columns, too many for a list.")
+    if not len(body):
+        raise InputError("it has a header but no ties.")
+    counts = all(cell.as_py() == str(k) for k, cell in enumerate(body[:SAMPLE].column(0), 1))
+    if counts and names[0] and (body.used == len(names) + 1).all():  # R's row numbers have no name
+        names = ["", *names]
+    if {"interaction", "name"} <= {*names} and not end_columns(names, surely=True):
+        ends = pc.extract_regex(body.column(names.index("name")), _CYTOSCAPE_NAME)
+        if not ends.null_count:
+            body = body.with_columns([*map(body.column, range(len(names))), *ends.flatten()])
+            names += ["source", "target"]
+    return Columns(list(map(tidy, names)), body, top, codes)
 
 
 def _names_agents(names: list[str], body: Grid) -> bool:
@@ -66,117 +84,69 @@ def _names_agents(names: list[str], body: Grid) -> bool:
     ends = end_columns(names)
     if ends is None or plain(names[ends[0]]) in ("source", "from"):
         return False
-    if len(body) and len(names) > 2 and is_number(texts(names[2:])).all():
-        return True
-    return _recurs([names[end] for end in ends], body)
-
-
-def _holds_ties(above: Grid, body: Grid) -> bool:
-    return len(above) > 2 and _recurs(above.row(0)[:2], body)
+    has_numbers = len(body) and len(names) > 2 and is_number(texts(names[2:])).all()
+    return bool(has_numbers) or _recurs([names[end] for end in ends], body)
 
 
 def _recurs(names: list[str], body: Grid) -> bool:
     return any(mask(pc.is_in(body.column(k), texts(names))).any() for k in (0, 1))
 
 
-def _aligned(names: list[str], top: int, body: Grid) -> Header:
-    """R's write.table gives its column of row numbers no name at all."""
-    numbered = body[:SAMPLE].column(0).to_pylist() == [
-        str(k + 1) for k in range(len(body[:SAMPLE]))
-    ]
-    if len(body) and numbered and names[0] and (body.used == len(names) + 1).all():
-        names = ["", *names]
-    return Header(names, top, body)
-
-
-def infer_header(grid: Grid, reading: Reading) -> Header:
-    """Tell an unfamiliar header, and titles, from the first ties."""
-    top = _count_titles(grid)
-    first, below = grid.row(top), grid[top + 1 :]
-    has_header = reading.options.header
-    if has_header is None:
-        has_header = len(below) > 0 and _is_header(first, int(grid.lines[top]), below, reading)
-    if has_header:
-        return _aligned(first, top, below)
-    return Header([], top, grid[top:])
-
-
 def _count_titles(grid: Grid) -> int:
     """Rows above the table: narrower than it, or words above nothing but numbers."""
     head = grid[: _TITLE_ROWS + SAMPLE]
-    width = int(np.median(head.used[len(head) // 2 :]))
+    width, spaced = int(np.median(head.used[len(head) // 2 :])), grid.separator == SPACE
     numeric = is_number(head.column(0)) & (is_number(head.column(1)) | (head.used == 1))
     words_end = int(numeric.argmax()) if numeric[numeric.argmax() :].all() else 0
-    top = 0
-    while top < min(len(head) - 1, _TITLE_ROWS):
-        cells, set_apart = head.row(top), head.lines[top + 1] > head.lines[top] + 1
+
+    def is_title(top: int) -> bool:
+        cells, set_apart = head.row(top), bool(head.lines[top + 1] > head.lines[top] + 1)
         if top < words_end:
-            is_title = top < words_end - 1 or len(cells) not in (width, width - 1) or len(cells) < 2
-            is_title |= bool(set_apart and is_number(texts(cells)).any())
-        elif head.n_filled[top] == 1:
-            bare = head.widths[top] == 1 and grid.separator != SPACE
-            above_header = not _recurs(head.row(top + 1)[:2], grid[top + 2 :])
-            above_header &= head.n_filled[top + 1] > 1 and grid.separator != SPACE
-            is_title = bool(width > 1 and not numeric[top] and (bare or set_apart or above_header))
-        else:
-            is_title = bool(set_apart and grid.separator == SPACE and not numeric[top])
-            is_title &= len(cells) != width and not _recurs(cells[:2], grid[top + 1 :])
-        if not is_title:
-            break
-        top += 1
-    return top
+            fits = max(2, width - 1) <= len(cells) <= max(width, head.widths[top + 1])
+            return top < words_end - 1 or not fits or (set_apart and is_number(texts(cells)).any())
+        if numeric[top] or width < 2:
+            return False
+        if head.n_filled[top] > 1:
+            is_odd = set_apart and spaced and len(cells) != width
+            return is_odd and not _recurs(cells[:2], grid[top + 1 :])
+        if set_apart or spaced or head.widths[top] == 1:
+            return set_apart or not spaced
+        return head.n_filled[top + 1] > 1 and not _recurs(head.row(top + 1)[:2], grid[top + 2 :])
+
+    most = min(len(head) - 1, _TITLE_ROWS)
+    return next((top for top in range(most) if not is_title(top)), most)
 
 
-def _is_header(first: list[str], line: int, below: Grid, reading: Reading) -> bool:
-    cells, sample = texts(first), below[:SAMPLE]
-    if is_number(cells[:2]).all() and is_number(sample.column(0)).any():
-        _refuse_counts(first, line, below)
+def _is_header(grid: Grid) -> bool:
+    """A header has words above numbers or dates, or asks something. A tie's names recur."""
+    first, below = grid.row(0)[:MOST_COLUMNS], grid[1:]
+    if not len(below) or len(first) < 2:
         return False
-    if list(map(plain, first[:2])) == ["id", "label"]:
-        raise InputError("its columns Id and Label list nodes, not ties. Give the table of edges.")
-    if not first[0]:
-        return True
-    words = ~is_value(cells) | np.isin(np.arange(len(first)), weight_columns(first[:MOST_COLUMNS]))
-    over_values = [
-        bool(words[k]) and _all_values(sample.column(k)) for k in range(min(len(first), 10))
-    ]
-    if any(over_values[2:]) and not _recurs(first[:2], below):
-        return True
-    if len(first) > 1 and all(over_values[:2]):
-        return True
-    remedy = f"{option('header')} if it is not a tie, or {option('header', False)} if it is"
-    for k, word in enumerate(first[:2]):
-        numbered = len(below) > 2 and all(_all_values(sample.column(end)) for end in (0, 1))
-        if numbered and over_values[k] and not _recurs([word], below):
-            raise InputError(
-                f"line {line} could be a title or a tie: {quote(word)} stands above numbers. "
-                f"Say {remedy}."
-            )
-    if len(first) < 2 or _recurs(first[:2], below) or is_number(cells[2:]).any():
-        return False
-    if any(re.search(r"\?|\b(name|who)\b", cell, re.I) for cell in first):
-        return True
-
-    ends = pa.concat_arrays([below.column(0), below.column(1)])
-    if len(ends.unique()) < is_filled(ends).sum():
-        raise InputError(
-            f"line {line} could be a title, a header or a tie: {quote(first[0])} and "
-            f"{quote(first[1])} appear nowhere else. Say {remedy}."
-        )
-    reading.report.cautions.append(f"Line {line} was read as a tie. Say {remedy}.")
-    return False
-
-
-def _refuse_counts(first: list[str], line: int, below: Grid) -> None:
-    """Some lists open with their numbers of nodes and of edges."""
-    if len(below) > 3 and first[1:] == [str(len(below))]:
+    words = ~is_value(texts(first)) & ~matches(texts(first), f"^{DATE}")
+    words[weight_columns(first)] = True
+    under = [below[:SAMPLE].column(k) for k in range(min(len(first), 10))]
+    values = np.array([is_value(cells).all() and not is_missing(cells).all() for cells in under])
+    dates = np.array([matches(cells, f"^{DATE}").all() for cells in under])
+    if is_number(texts(first[:2])).all() and is_number(under[0]).any():
+        if first[1:] != [str(len(below))] or len(below) < 4:
+            return False
         n_nodes = len(pa.concat_arrays([below.column(0), below.column(1)]).unique())
-        if first[0] == str(n_nodes) and n_nodes < len(below):
-            raise InputError(
-                f"line {line} could be a tie, or the numbers of nodes and edges. Say "
-                f"{option('header', False)} for a tie, or {option('header')} for the numbers."
-            )
-
-
-def _all_values(column: object) -> bool:
-    return bool(is_value(column).all() and not is_missing(column).all())
+        if first[0] != str(n_nodes) or n_nodes >= len(below):
+            return False
+        doubt = "a tie, or the numbers of nodes and edges"
+    elif not first[0] or (words[:2] & values[:2]).all():
+        return True
+    elif len(below) > 2 and words[0] and values[:2].all() and not _recurs(first[:1], below):
+        doubt = f"a title or a tie: {quote(first[0])} stands above numbers"
+    elif _recurs(first[:2], below):
+        return False
+    elif (words[:10] & dates).any() or (words[:10] & values)[2:].any():
+        return True
+    elif is_number(texts(first[2:])).any():
+        return False
+    elif any(re.search(r"[?\uff1f]|\b(name|who|id)\b", cell, re.I) for cell in first):
+        return True
+    else:
+        doubt = f"a header or a tie: {quote(first[0])} and {quote(first[1])} appear nowhere else"
+    answers = {"It is a heading": True, "It is a tie": False}
+    raise ask(f"line {grid.lines[0]} could be {doubt}. Which is it?", "header", answers)

@@ -1,110 +1,112 @@
 """The cells of a list that name agents: who is meant, and who is nobody."""
 
 from collections.abc import Hashable
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ....common.arrays import Flags, Integers
-from ....common.words import counted, quote, some_of
-from ..assembling import Reading
-from ..cells import Grid, Texts, is_filled, mask, matches, texts
-from ..labels import number_names, settle_lookalikes
-from ..options import option
+from ....common.words import counted, some_of
+from ..cells import Texts, is_filled, mask, matches, texts
+from ..labels import merge_spellings, number_names
+from ..questions import ask_if_nobody
+from ..reading import Reading
 from ..values import is_number
-from .header import Header
 from .splitting import SAMPLE
-from .weight_column import column_name
 
-_NOBODY = r"^(na|n/a|#n/a|<na>|nan|null|none|nobody|no one|-|\.)$"
-
-
-def check_listeners(
-    body: Grid, listeners: Texts, names: list[str], source: int, reading: Reading
-) -> None:
-    gaps = texts(["", "-", "---", "#N/A", "<NA>", reading.options.missing or ""])
-    body.refuse(mask(pc.is_in(listeners, gaps)), f"names nobody in {column_name(names, source)}.")
-    if names[source]:
-        same = mask(pc.equal(listeners, names[source]))
-        same[same] = mask(pc.equal(body[same].column(len(names) - 1), names[-1]))
-        body.refuse(same, "repeats the header. Delete it.")
+# The second kind also occurs within a name, as in "Lee, Ann", so it is tried on what is left.
+BETWEEN_NAMES = ("[;|\n\u2028]", "[,/&+\u3001\uff0c]| (?:and|und|et|y) ")
+NOBODY = (
+    "na|nan|null|#?n/a|<na>|none|nobody|no[ -]?one|niemand|keine[rn]?|personne|nadie|[-.?\u2013]+"
+)
+_PERHAPS_NOBODY = (
+    r"\b(nobody|no one|none|not|don.?t|idk|myself|everyone)\b|^(no|me|all|0|-\d+|99+)$"
+)
 
 
-def split_answers(
-    respondents: Texts, answers: Texts, header: Header, reading: Reading
-) -> tuple[Integers, Texts]:
-    """Forms put all the boxes that someone ticked in one cell: `Ann, Bob` or `Ann;Bob`."""
-    whole = np.arange(len(answers))
-    if not header.names or not matches(answers[: 10 * SAMPLE], "[,;]").any():
-        return whole, answers
-    mark = ";" if matches(answers, ";").any() else ","
-    listed = mask(pc.match_substring(answers, mark)) & ~mask(pc.is_in(answers, respondents))
-    pieces = pc.utf8_trim_whitespace(pc.split_pattern(answers.filter(listed), mark).flatten())
-    if not mask(pc.is_in(pieces, respondents)).any():
-        return whole, answers
-    marked = pc.if_else(listed, pc.replace_substring(answers, mark, "\0"), answers)
-    split = pc.split_pattern(marked, "\0")
-    reading.report.notes.append(f"Split {counted(int(listed.sum()), 'cell')} into several names.")
-    return pc.list_parent_indices(split).to_numpy(), pc.utf8_trim_whitespace(split.flatten())
+class Named(NamedTuple):
+    """Row r is that of node `listeners[r]`. Row `rows[k]` names node `speakers[k]`."""
+
+    nodes: tuple[Hashable, ...]
+    listeners: Integers
+    rows: Integers
+    speakers: Integers
+    is_survey: bool
+    has_codes: bool
 
 
-def number_ends(
-    listeners: Texts, speakers: Texts, rows: Integers, reading: Reading, gaps_are_nobody: bool
-) -> tuple[tuple[Hashable, ...], tuple[Integers, Integers], Flags]:
-    """The nodes; the node of each row's listener and of each named speaker; who is named.
-
-    `rows` gives the row of each speaker. Nodes come in the order in which the file names them.
-    """
-    named = is_filled(speakers) & ~_means_nobody(
-        listeners, speakers, rows, reading, gaps_are_nobody
-    )
-    if not named.all():
-        speakers, rows = speakers.filter(named), rows[named]
-    n_rows = len(listeners)
-    names = pa.concat_arrays([listeners, speakers])
-    nodes, codes = number_names(names, reading.caps)
+def name_agents(
+    listeners: Texts, answers: Texts, rows: Integers, reading: Reading, survey: bool | None
+) -> Named:
+    """Nodes come in the file's order. If `survey` is None, it is one if each has one row."""
+    n_rows, notes = len(listeners), reading.report.notes
+    encoded = pa.concat_arrays([listeners, answers]).dictionary_encode()
+    written, codes = encoded.dictionary, encoded.indices.to_numpy()
+    listens = np.bincount(codes[:n_rows], minlength=len(written)) > 0
+    for marks in BETWEEN_NAMES:
+        if (listed := _lists_names(written, listens, marks)[codes[n_rows:]]).any():
+            marked = pc.if_else(listed, pc.replace_substring_regex(answers, marks, "\0"), answers)
+            split = pc.split_pattern(marked, "\0")
+            answers = pc.utf8_trim_whitespace(split.flatten())
+            rows = rows[pc.list_parent_indices(split).to_numpy()]
+            notes.append(f"Split {counted(listed.sum(), 'cell')} into several names.")
+            return name_agents(listeners, answers, rows, reading, survey)
+    reading.caps.check(agents=len(written) - 1 - len(reading.codes))
+    is_survey = bool(listens.sum() == n_rows) if survey is None else survey
+    nobody = _means_nobody(written, listens, is_survey, reading)
+    if gaps := written.filter(nobody).to_pylist():
+        notes.append(f"Read {some_of(gaps)} as nobody in {counted(nobody[codes].sum(), 'cell')}.")
+    kept = ~nobody & is_filled(written)
+    named = kept[codes[n_rows:]]
+    rows, codes = rows[named], np.concatenate([codes[:n_rows], codes[n_rows:][named]])
+    nodes, position = number_names(written.filter(kept))
+    codes = position[np.cumsum(kept) - 1][codes]
     if isinstance(nodes[0], str):
         first_seen = np.full(len(nodes), 2 * n_rows)
         np.minimum.at(first_seen, codes, np.concatenate([2 * np.arange(n_rows), 2 * rows + 1]))
         order = np.argsort(first_seen, kind="stable")
         nodes, codes = tuple(nodes[k] for k in order.tolist()), np.argsort(order)[codes]
-        nodes, codes = settle_lookalikes(nodes, codes, reading.options.ignore_case, reading.report)
-        _mention_odd_name(nodes, reading)
-    return nodes, (codes[:n_rows], codes[n_rows:]), named
+        nodes, codes = merge_spellings(nodes, codes, n_rows, is_survey, reading)
+    if is_survey and len(absent := np.setdiff1d(codes[n_rows:], codes[:n_rows])):
+        notes.append(f"Named, but without a row: {some_of([nodes[k] for k in absent.tolist()])}.")
+    has_codes = bool({*gaps} & {*reading.codes})
+    return Named(nodes, codes[:n_rows], rows, codes[n_rows:], is_survey, has_codes)
 
 
-def _means_nobody(
-    listeners: Texts, speakers: Texts, rows: Integers, reading: Reading, always: bool
-) -> Flags:
-    """NA is a person if she has a row of her own, and nobody among numbers or nominations."""
-    report, missing = reading.report, reading.options.missing
-    if missing is not None:
-        gaps = [missing]
-    else:
-        words = speakers.filter(~mask(pc.ascii_is_decimal(speakers))).unique()
-        gaps = words.filter(matches(words, _NOBODY)).to_pylist()
-        gaps = [
-            gap
-            for gap in gaps
-            if not (mask(pc.equal(listeners, gap))[rows] & mask(pc.not_equal(speakers, gap))).any()
-        ]
-        if gaps and not always and not is_number(listeners[:SAMPLE]).all():
-            report.cautions.append(
-                f"{quote(gaps[0])} was read as an agent. If it means nobody, say "
-                f"{option('missing', gaps[0])}."
-            )
-            gaps = []
-    if not gaps:
-        return np.zeros(len(speakers), dtype=bool)
-    nobody = mask(pc.is_in(speakers, texts(gaps)))
-    report.notes.append(f"Read {some_of(gaps)} as nobody in {counted(int(nobody.sum()), 'cell')}.")
-    return nobody
+def _lists_names(written: Texts, listens: Flags, marks: str) -> Flags:
+    """Forms put all the boxes that someone ticked in one cell: `Ann, Bob` or `Ann;Bob`."""
+    listed = ~listens
+    listed[listed] = matches(written.filter(listed), marks)
+    listed[listed] = ~matches(written.filter(listed), f"^({NOBODY})$")
+    if listed.any():
+        pieces = pc.split_pattern_regex(pc.utf8_lower(written.filter(listed)), marks).flatten()
+        people = pc.utf8_lower(written.filter(listens))
+        listed &= mask(pc.is_in(pc.utf8_trim_whitespace(pieces), people)).any()
+    return listed
 
 
-def _mention_odd_name(nodes: tuple[Hashable, ...], reading: Reading) -> None:
-    names = texts([str(node) for node in nodes])
-    words = names.filter(~is_number(names))
-    if 0 < len(words) <= min(2, len(nodes) // 4):
-        odd = some_of(words.to_pylist())
-        reading.report.cautions.append(f"Every agent is a number but {odd}, perhaps by a slip.")
+def _means_nobody(written: Texts, listens: Flags, is_survey: bool, reading: Reading) -> Flags:
+    """Whoever has a row of her own is an agent, even if she is called NA."""
+    strange = ~listens & is_filled(written)
+    strangers, people = written.filter(strange), written.filter(listens)
+    nobody, numbered = matches(strangers, f"^({NOBODY})$"), is_number(people[:SAMPLE]).all()
+    doubtful = matches(strangers, "^(?-i:Nan?)$" if is_survey else "^(nan?|null)$") & ~numbered
+    nobody &= ~doubtful & (numbered or is_survey or reading.options.missing is None)
+    if reading.options.missing is None and len(strangers):
+        if is_survey:  # such as "Ann (sometimes)" where Ann answered, or "Ann" where Ann Lee did
+            doubtful |= matches(strangers, _PERHAPS_NOBODY) | _begin_with(strangers, people)
+            doubtful |= mask(pc.is_in(strangers, pc.replace_substring_regex(people, " .*", "")))
+        words = ~is_number(strangers) & ~nobody if numbered else nobody & False
+        doubtful |= words & (words.sum() <= min(2, len(written) // 4))
+        if names := strangers.filter(doubtful & ~nobody).to_pylist():
+            raise ask_if_nobody(names, "some names have no row, and may be slips or mean nobody")
+    strange[strange] = nobody | mask(pc.is_in(strangers, texts(reading.codes)))
+    return strange
+
+
+def _begin_with(strangers: Texts, people: Texts) -> Flags:
+    starts = (rf"(?s)^(\pL+{more})[\s(]+\pL.*" for more in ("", r" \pL+"))
+    heads = (pc.replace_substring_regex(strangers, start, r"\1") for start in starts)
+    return np.asarray(np.any([mask(pc.is_in(head, people)) for head in heads], axis=0))

@@ -25,6 +25,10 @@ class Table:
     n_comments: int
     is_sheet: bool = False
 
+    def comment(self, pattern: str) -> re.Match[str] | None:
+        found = (re.match(pattern, comment.strip(), re.I) for comment in self.comments[:100])
+        return next(filter(None, found), None)
+
     @property
     def origin(self) -> str:
         if self.is_sheet:
@@ -49,9 +53,27 @@ def read_table(text: str, options: ReadOptions, is_sheet: bool = False) -> Table
     if separator == SPACE and " #" in text:
         lines = Lines(pc.replace_substring_regex(lines.texts, r"\s# .*", ""), lines.numbers)
     grid = Grid.split(lines, separator, quoted=not is_sheet and '"' in text)
+    if separator == "\t" and not is_sheet and (grid.widths == 1).any():
+        grid = _with_typed_rows(grid, lines, '"' in text)
     if not len(grid):
         raise InputError("it is empty, or holds only comments.")
     return Table(grid, comments, int(is_comment.sum()), is_sheet)
+
+
+def _with_typed_rows(grid: Grid, lines: Lines, quoted: bool) -> Grid:
+    """A row typed among tabs may have spaces instead. Its words are then cells elsewhere."""
+    bare = grid[grid.widths == 1]
+    words = Grid.split(Lines(bare.column(0), bare.lines))
+    typed = words.widths > 1
+    for k in (0, 1):
+        typed &= mask(
+            pc.is_in(words.column(k), grid.cells.filter(pc.is_in(grid.cells, words.cells)))
+        )
+    if not typed.any():
+        return grid
+    tabbed = pc.replace_substring_regex(pc.ascii_trim_whitespace(lines.texts), " +", "\t")
+    mended = pc.if_else(np.isin(lines.numbers, words.lines[typed]), tabbed, lines.texts)
+    return Grid.split(Lines(mended, lines.numbers), "\t", quoted)
 
 
 def _given_separator(separator: str | None) -> str | None:

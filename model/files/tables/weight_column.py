@@ -1,132 +1,89 @@
 """Which column of a list holds the weights, if any does."""
 
+from contextlib import suppress
+
 import numpy as np
 
-from ....common.arrays import Floats
 from ....common.errors import InputError
-from ....common.words import quote, some_of
-from ..assembling import Reading, Ties
-from ..cells import Grid, matches
-from ..options import option
-from ..values import DATE, could_be_times, is_absent, is_binary, is_missing, is_value, read_numbers
+from ..assembling import Ties
+from ..options import ReadOptions
+from ..questions import Question, ask_for_weights
+from ..values import is_absent, is_binary, read_numbers
 from . import column_names as known
-from .splitting import SAMPLE
+from .columns import Columns
+
+_ROWS_COMPARED = 20_000
 
 
-def column_name(names: list[str], index: int) -> str:
-    return f"column {quote(names[index]) if names[index] else index + 1}"
-
-
-def find_weights(
-    body: Grid, names: list[str], others: list[int], ties: Ties, reading: Reading, konect: bool
-) -> Floats | None:
-    """One weight for each row. `others` are the columns that have no other use."""
-    options, report = reading.options, reading.report
-
-    def numbers(index: int) -> Floats:
-        return read_numbers(body.column(index), body.lines.__getitem__, options.decimal, separator)
-
-    def choose(index: int) -> str:
-        return option("weight", names[index] or index + 1)
-
-    separator = body.separator
-    numeric = [k for k in others if _holds_values(body, k)]
-    if options.weight is not None:
-        chosen: int | None = known.find_column(options.weight, names, "weight")
-    elif not any(names):
-        chosen = others[0] if others and others[0] in numeric else None
-    else:
-        chosen = _by_name(body, names, others, numeric, ties, reading)
-
-    weights = None if chosen is None else numbers(chosen)
-    if chosen is not None and weights is not None:
-        short = (body.widths <= chosen) & (body.used > 1)
-        if konect:
-            weights[short] = 1
-        else:
-            body.refuse(short, f"has no weight in {column_name(names, chosen)}.")
-        stated = options.weight is not None or known.plain(names[chosen]).startswith("weight")
-        if not stated and could_be_times(weights):
-            if not options.unweighted:
-                report.cautions.append(
-                    f"Ignored {column_name(names, chosen)}, which could hold times or years. "
-                    f"If it holds weights, say {choose(chosen)}."
-                )
-            weights = None
-        else:
-            report.weights = column_name(names, chosen)
-
-    ignored = [k for k in others if k != chosen]
-    dull = known.bookkeeping_columns(names) if any(names) else []
-    unexplained = [k for k in ignored if k in numeric and k not in dull]
-    unexplained = [k for k in unexplained if known.plain(names[k]) not in ("id", "label", "key")]
-    if weights is not None and not any(names) and not konect and options.weight is None:
-        unexplained = [k for k in unexplained if not _holds_times(body, k)]
-    elif weights is not None:
-        unexplained = []
-    if unexplained and not options.unweighted:
-        report.cautions.append(
-            f"Ignored the numbers in {column_name(names, unexplained[0])}. If they are weights, "
-            f"say {choose(unexplained[0])}."
-        )
-        ignored.remove(unexplained[0])
-    if ignored:
-        report.notes.append(f"Ignored {some_of(ignored, 8, lambda k: column_name(names, k))}.")
-    return weights
-
-
-def _holds_values(body: Grid, index: int) -> bool:
-    """Mostly numbers, so that a slip among them is reported instead of hiding the column."""
-    cells = body[: 10 * SAMPLE].column(index)
-    cells = cells.filter(~is_missing(cells))
-    return not len(cells) or bool((is_value(cells) & ~matches(cells, f"^{DATE}")).mean() >= 0.5)
-
-
-def _holds_times(body: Grid, index: int) -> bool:
-    try:
-        return could_be_times(read_numbers(body.column(index), str))
-    except InputError:
-        return False
-
-
-def _by_name(
-    body: Grid,
-    names: list[str],
-    others: list[int],
-    numeric: list[int],
-    ties: Ties,
-    reading: Reading,
+def weight_by_name(
+    columns: Columns, others: list[int], doubtful: list[int], ties: Ties, options: ReadOptions
 ) -> int | None:
+    """`others` are the columns that have no other use. Numbers in `doubtful` ones need a word."""
+    names, body = columns.names, columns.body
+    numeric = [k for k in others if columns.holds_values(k)]
     usual = [k for k in known.weight_columns(names) if k in others]
     usual = [k for k in usual if k in numeric or known.plain(names[k]).startswith("weight")]
     if len(usual) == 1:
         return usual[0]
-    dull = known.bookkeeping_columns(names)
-    numeric = [k for k in numeric if k not in dull and known.plain(names[k]) != "id"]
-    size = len(ties.nodes)
-    complete = size * (size - 1) // 2 <= len(body) and _lists_all_pairs(ties)
-    # A column with gaps or zeros may say which of the listed pairs are ties at all.
-    marks = [
-        k
-        for k in numeric
-        if (complete or len(others) == 1 or is_binary(body.column(k)).all())
-        and is_absent(body.column(k)).any()
-    ]
-    if not usual and len(marks) == 1 and complete and is_binary(body.column(marks[0])).all():
+    dull = known.bookkeeping_columns(names) + known.identifier_columns(names)
+    numeric = [k for k in numeric if k not in dull]
+    # Where every pair has a row, something else must say which of them are ties.
+    marks = [k for k in numeric if _lists_all_pairs(ties) and is_absent(body.column(k)).any()]
+    if not usual and len(marks) == 1 and is_binary(body.column(marks[0])).all():
         return marks[0]
-    doubtful = usual or marks
-    if doubtful and not (reading.options.unweighted and not complete):
-        listed = some_of([names[k] for k in doubtful])
-        raise InputError(
-            f"{listed} could say how strong each tie is, or whether it exists. Choose with "
-            f"{option('weight', names[doubtful[0]])}"
-            + ("." if complete else f", or count every row as a tie with {option('unweighted')}.")
+    candidates = usual or marks or [k for k in numeric if k in doubtful]
+    if marks or (candidates and not options.unweighted):
+        raise _ask(
+            columns, candidates, "say how strong each tie is, or whether it exists", not marks
         )
     return None
 
 
+def weight_by_position(
+    columns: Columns, others: list[int], ties: Ties, options: ReadOptions
+) -> int | None:
+    """Without a header, a number after the two ends is the weight, unless it could be a time."""
+    numeric = [k for k in others[:20] if columns.holds_values(k)]
+    if not numeric:
+        return None
+    first, times = numeric[0], [k for k in numeric if _could_be_times(columns, k, ties)]
+    if first == others[0] and first not in times and (options.unweighted or times == numeric[1:]):
+        return first
+    if options.unweighted or (times == numeric == [0]):
+        return None
+    candidates = sorted(numeric, key=times.__contains__)
+    raise _ask(
+        columns, candidates, "hold weights, or times or other numbers", likely=times != numeric
+    )
+
+
+def _could_be_times(columns: Columns, index: int, ties: Ties) -> bool:
+    """Years, dates and clocks are large; days rise down the rows, or tell a pair's rows apart."""
+    values = np.zeros(0)
+    with suppress(InputError):
+        values = read_numbers(columns.body[:_ROWS_COMPARED].column(index), str)
+    values = values[~np.isnan(values)]
+    if not values.size or values.max() <= 1:
+        return False
+    whole = (values == np.floor(values)).all()
+    pairs = ties.listeners[:_ROWS_COMPARED] * len(ties.nodes) + ties.speakers[:_ROWS_COMPARED]
+    rises = (np.diff(values) >= 0).all() and values[-1] > values[0]
+    is_log = values.size > 4 and (rises or len(np.unique(pairs)) < 0.9 * len(pairs))
+    return bool(np.median(values) >= 1e7 or (whole and (values.min() >= 1000 or is_log)))
+
+
 def _lists_all_pairs(ties: Ties) -> bool:
     size, apart = len(ties.nodes), ties.listeners != ties.speakers
+    if size < 3 or apart.sum() < size * (size - 1) // 2:
+        return False
     low = np.minimum(ties.listeners, ties.speakers)[apart]
     high = np.maximum(ties.listeners, ties.speakers)[apart]
     return len(np.unique(low * size + high)) == size * (size - 1) // 2
+
+
+def _ask(
+    columns: Columns, candidates: list[int], doubt: str, optional: bool = True, likely: bool = True
+) -> Question:
+    keys = {columns.label(k): columns.key(k) for k in candidates}
+    doubt = f"{columns.label(*candidates)} could {doubt}"
+    return ask_for_weights(keys, doubt, columns.described, optional, likely)

@@ -1,6 +1,6 @@
 import pytest
 
-from belief_samples.model.files import load_network
+from belief_samples.model.files import Question, load_network
 
 
 class Read:
@@ -26,3 +26,15 @@ def read(tmp_path_factory):
         return Read(load_network(path, warn=False, **options))
 
     return read
+
+
+@pytest.fixture(scope="session")
+def asked(read):
+    """The question that a file raises."""
+
+    def asked(content, **options):
+        with pytest.raises(Question) as raised:
+            read(content, **options)
+        return raised.value
+
+    return asked

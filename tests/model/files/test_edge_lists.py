@@ -100,7 +100,7 @@ def test_numbered_agents_become_sorted_integers(read, content):
         "Class 3b,\nYour name,Who helps you?\nAnn,Bob\nBob,Zoë\nZoë,Ann\n",
         "Timestamp,Your name,Whom do you ask?\n1/2/24,Ann,Bob\n1/2/24,Bob,Zoë\n1/3/24,Zoë,Ann\n",
         "from,to,year\nAnn,Bob,2001\nBob,Zoë,2005\nZoë,Ann,1999\n",
-        "from,to,type\nAnn,Bob,kin\nBob,Zoë,mutual\nZoë,Ann,work\n",
+        "from,to,note\nAnn,Bob,kin\nBob,Zoë,mutual\nZoë,Ann,work\n",
         "ego,alter,asks\nAnn,Bob,1.0E+00\nAnn,Zoë,0\nBob,Ann,NA\nBob,Zoë,1\nZoë,Ann,1\nZoë,Bob,0\n",
         "ego,alter,asks\nAnn,Bob,Yes\nAnn,Zoë,No\nBob,Ann,\nBob,Zoë,Yes\nZoë,Ann,TRUE\n",
         "Ann,Bob,1\nAnn,Zoë,0\nBob,Ann,NA\nBob,Zoë,1\nZoë,Ann,1\nZoë,Bob,0\n",
@@ -146,45 +146,70 @@ def test_labels_and_isolated_agents_survive(read):
     assert result.report.n_isolated == 2
 
 
-def test_na_who_is_only_named_is_kept_unless_declared_missing(read):
+def test_na_who_is_only_named_may_be_a_person(read, asked):
     content = "from,to\nAnn,Bob\nBob,NA\n"
-    assert "NA" in read(content).nodes
-    assert 'missing="NA" (--missing NA)' in read(content).report.cautions[0]
+    assert asked(content).suggested.options == {"missing": ["NA"]}
+    assert read(content, missing=[]).nodes == ["Ann", "Bob", "NA"]
     assert read(content, missing="NA").nodes == ["Ann", "Bob"]
 
 
-def test_spellings_are_merged_only_on_request(read):
+def test_spellings_in_a_list_are_merged_only_on_request(read, asked):
     content = "from,to\nAnn,Bob\nbob,Ann\n"
-    assert "--ignore-case" in read(content).report.cautions[0]
+    assert asked(content).option == "ignore_case"
     assert set(read(content, ignore_case=True).edges) == {("Ann", "Bob"), ("Bob", "Ann")}
+    assert read(content, ignore_case=False).nodes == ["Ann", "Bob", "bob"]
 
 
-@pytest.mark.parametrize("times", [(1999, 2004, 2001, 2020), (1.2e9, 1.1e9, 1.3e9, 1.25e9 + 0.5)])
-def test_times_are_not_weights_unless_asked(read, times):
-    content = "".join(f"{a} {b} {time}\n" for (a, b), time in zip(RING, times, strict=True))
-    assert read(content).edges == RING
-    assert "--weight 3" in read(content).report.cautions[0]
-    assert read(content, weight=3).edges == dict(zip(RING, times, strict=True))
+@pytest.mark.parametrize(
+    "times",
+    [
+        (1999, 2004, 2001, 2020, 2003),
+        (1.2e9, 1.1e9, 1.3e9, 1.25e9 + 0.5, 1.2e9),
+        (46090, 46075, 46101, 46075, 46080),
+        (0, 900, 1800, 2700, 3600),
+        (1, 1, 2, 3, 3),
+    ],
+)
+def test_an_unnamed_column_that_could_hold_times_is_asked_about(read, asked, times):
+    ties = dict(zip([*RING, (1, 3)], times, strict=True))
+    content = "".join(f"{a} {b} {time}\n" for (a, b), time in ties.items())
+    assert asked(content).suggested.options == {"unweighted": True}
+    assert read(content, unweighted=True).edges == dict.fromkeys(ties, 1)
+    assert read(content, weight=3).edges == {tie: time for tie, time in ties.items() if time}
+    assert read("from to count\n" + content).edges == read(content, weight=3).edges
 
 
-def test_a_clock_from_zero_is_not_a_weight(read):
-    result = read("".join(f"{k} {k + 1} {k * 900}\n" for k in range(20)))
-    assert result.edges == {(k, k + 1): 1 for k in range(20)}
-
-
-def test_an_unknown_column_of_numbers_is_pointed_out(read):
+def test_an_unknown_column_of_numbers_is_asked_about_unless_columns_are_chosen(read, asked):
     content = "from,to,emails\nAnn,Bob,4\nBob,Ann,9\n"
-    assert "--weight emails" in read(content).report.cautions[0]
+    assert asked(content).suggested.options == {"weight": "emails"}
     assert read(content, weight="emails").edges == {("Ann", "Bob"): 4, ("Bob", "Ann"): 9}
+    assert set(read(content, source="from", target="to").edges.values()) == {1}
 
 
 def test_a_list_without_cycles_suggests_mutual_ties(read):
-    assert "--mutual" in str(read("".join(f"{k} {k + 1}\n" for k in range(12))).report)
+    assert "made mutual" in str(read("".join(f"{k} {k + 1}\n" for k in range(12))).report)
 
 
-def test_columns_of_different_things_are_pointed_out(read):
-    content = "person,club\n1,11\n2,12\n3,13\n3,11\n"
-    assert "same kind of thing" in read(content).report.cautions[0]
+@pytest.mark.parametrize("header", ["from,to,relation\n", "Source,Target,Type\n", ""])
+def test_kinds_of_tie_are_merged_only_on_request(read, asked, header):
+    content = header + "Ann,Bob,likes\nBob,Ann,likes\nBob,Cy,dislikes\n"
+    choices = [choice.options["relation"] for choice in asked(content).choices]
+    assert choices == ["likes", "dislikes", "all"]
+    disliked = read(content, relation="Dislikes")
+    assert (disliked.nodes, disliked.edges) == (["Ann", "Bob", "Cy"], {("Bob", "Cy"): 1})
+    assert len(read(content, relation="all").edges) == 3
+    assert len(read(content, relation=["likes", "dislikes"]).edges) == 3
+
+
+@pytest.mark.parametrize("codes", [[9, "?"], "9,?"])
+def test_codes_among_weights_are_no_ties(read, codes):
+    content = "from,to,weight\n1,2,9.0\n2,9,?\n9,1,2\n"
+    assert read(content, missing=codes).edges == {(9, 1): 2}
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8-sig", "mac_roman", "cp850", "utf_16_le"])
+def test_encodings_go_by_pythons_names_too(read, encoding):
+    assert read(CLEAN.encode(encoding), encoding=encoding).edges == WEIGHTED
 
 
 def test_repeats_add_their_weights(read):
@@ -214,9 +239,10 @@ def test_declared_direction_is_obeyed(read, content, expected):
 
 
 def test_konect_counts_isolated_nodes_and_reveals_a_cut_file(read):
-    result = read("% asym unweighted\n% 3 4 4\n1 2\n2 4\n")
+    result = read("% asym unweighted\n% 2 4 4\n1 2\n2 4\n")
     assert (result.nodes, set(result.edges)) == ([1, 2, 3, 4], {(1, 2), (2, 4)})
-    assert "cut short" in result.report.cautions[0]
+    with pytest.raises(InputError, match="cut short"):
+        read("% asym unweighted\n% 3 4 4\n1 2\n2 4\n")
 
 
 def test_options_change_the_network_and_say_so(read):
@@ -240,19 +266,19 @@ CONTACTS = "".join(f"{31220 + 500 * k} {k % 4} {(k + 1) % 4}\n" for k in range(1
     [
         ("a,b,1\nb,c,-2\n", "line 2: the tie from 'b' to 'c' weighs -2", {"negative": "drop"}),
         ("1 2 1\n2 3 1\n3 1 1\n", "could be a matrix or a list", {"layout": "edges"}),
-        ("wer,wen\na,b\nb,a\n", "line 1 could be a title, a header or a tie", {"header": True}),
+        ("wer,wen\na,b\nb,a\n", "line 1 could be a header or a tie", {"header": True}),
         ("a;b;1,250\nb;a;3\n", "line 1: '1,250' could hold a decimal mark", {"decimal": ","}),
         ("a;b;1.250\nb;a;3\n", "line 1: '1.250' could hold a decimal mark", {"decimal": "."}),
         ("from,to\nZoë,Ann\n".encode("cp1252"), "line 2 is not UTF-8", {"encoding": "cp1252"}),
         ("from,to,count,score\na,b,1,2\n", "'count' and 'score' could say", {"weight": "count"}),
         ("from,to,kin\na,b,0\nb,c,1\nc,d,1\n", "whether it exists", {"unweighted": True}),
         ("1 2\n2 3\n3 1 2 4\n4 1\n5 1\n", "line 3 ('3 1 2 4') does not", {"layout": "lists"}),
-        ("a,b,c\nb,c,a\nc,a,d\nd,a,b\n", "column 3 names agents too", {"layout": "lists"}),
+        ("a,b,c\nb,c,a\nc,a,d\nd,a,b\n", "more than one way", {"source": 1, "target": [2, 3]}),
         ("a:b\nb:a\n", "have one column", {"separator": ":"}),
         ("4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", "numbers of nodes and edges", {"header": True}),
         ("Wave 1\n1 2\n2 3\n3 1\n", "'Wave' stands above numbers", {"header": True}),
         ("from,to,calls\na,b,2\nb,c,0\nc,d,3\n", "whether it exists", {"weight": "calls"}),
-        (CONTACTS, "column 1 looks like a time", {"source": 2, "target": 3}),
+        (CONTACTS, "column 2 listen to column 3", {"source": 2, "target": 3}),
     ],
 )
 def test_an_ambiguous_file_names_the_option_that_settles_it(read, content, message, remedy):
@@ -297,6 +323,9 @@ def test_a_bad_row_is_reported_with_its_line(read, content, line):
         ({"mutual": "no"}, "mutual cannot be 'no'"),
         ({"layout": "list"}, "layout must be 'edges' or"),
         ({"weight": "wieght"}, "Did you mean 'weight'"),
+        ({"encoding": "zip"}, "not an encoding"),
+        ({"relation": "likes"}, "names no relations"),
+        ({"missing": [[9]]}, "missing cannot be"),
         ({"encoding": "klingon"}, "not an encoding"),
     ],
 )
@@ -305,13 +334,13 @@ def test_bad_options(read, options, message):
         read(CLEAN, **options)
 
 
-def test_doubts_reach_the_user_of_the_model_and_of_read_network(tmp_path):
+def test_questions_and_warnings_reach_the_user_of_the_model(tmp_path):
     path = tmp_path / "ring.txt"
     path.write_text("1 2 2001\n2 3 2002\n3 4 2001\n4 1 2003\n")
-    with pytest.warns(NetworkFileWarning, match="times or years") as caught:
-        graph = read_network(path)
+    with pytest.raises(InputError, match=r"^ring\.txt: column 3 could hold weights"):
+        SocialLearningModel(str(path))
+    assert "4 nodes, 4 edges" in read_network(path, unweighted=True).graph["report"]
+    path.write_text("from,to,weight\na,b,0\n")
+    with pytest.warns(NetworkFileWarning, match="no ties") as caught:
+        read_network(path)
     assert caught[0].filename == __file__
-    assert set(graph.edges) == set(RING)
-    assert "4 nodes, 4 edges" in graph.graph["report"]
-    with pytest.warns(NetworkFileWarning, match="times or years"):
-        assert SocialLearningModel(str(path), rng=1).nodes == (1, 2, 3, 4)

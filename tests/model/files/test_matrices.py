@@ -86,17 +86,55 @@ def test_two_agents_with_labels_are_a_matrix(read):
     assert read(",a,b\na,0,1\nb,3,0\n").edges == {("a", "b"): 1, ("b", "a"): 3}
 
 
-def test_agents_who_did_not_answer_stay_in_the_network(read):
-    result = read(",a,b,c\na,0,1,1\nb,1,0,0\n")
-    assert result.nodes == ["a", "b", "c"]
-    assert "listen to nobody: 'c'" in result.report.cautions[0]
+def test_a_column_without_a_row_may_be_an_agent_who_did_not_answer(read, asked):
+    content = ",a,b,c\na,0,1,1\nb,1,0,0\n"
+    assert asked(content).option == "missing"
+    assert read(content, missing=[]).nodes == read(content, layout="matrix").nodes == list("abc")
+    assert read(content, missing="c").edges == {("a", "b"): 1, ("b", "a"): 1}
+
+
+def test_a_column_of_text_is_no_agent(read):
+    assert set(read(",sex,a,b\na,F,0,1\nb,M,0,0\n").edges) == {("a", "b")}
+
+
+def test_two_grids_in_a_form_are_two_relations(read, asked):
+    content = "Name,Age,Like [a],Like [b],Avoid [a],Avoid [b]\na,12,,x,,\nb,13,,,x,\n"
+    assert [choice.options["relation"] for choice in asked(content).choices][:2] == [
+        "Like",
+        "Avoid",
+    ]
+    assert read(content, relation="Avoid").edges == {("b", "a"): 1}
+
+
+@pytest.mark.parametrize(
+    ("rows", "codes"),
+    [
+        ("0 1 0 0 10|1 0 0 0 10|0 0 0 0 10|9 9 9 9 10|10 10 10 10 10", [9, 10]),
+        ("0 1 0 0 0|1 0 0 9 0|0 0 0 0 0|0 0 9 0 0|0 0 0 0 0", [9]),
+        ("0 1 0 0 0|1 0 0 0 0|6 6 0 6 6|0 0 0 0 0|0 0 0 0 0", [6]),
+    ],
+)
+def test_large_values_that_stand_apart_may_be_codes(read, asked, rows, codes):
+    content = rows.replace("|", "\n")
+    assert asked(content).suggested.options == {"missing": codes}
+    assert read(content, missing=codes).edges == {(0, 1): 1, (1, 0): 1}
+    assert max(read(content, missing=[]).edges.values()) == codes[-1]
+
+
+@pytest.mark.parametrize("header", ["", "wer,wen,mails,calls,visits\n"])
+@pytest.mark.parametrize("n_rows", [5, 6])
+def test_a_wide_table_of_interactions_is_no_matrix(read, asked, header, n_rows):
+    rows = ["1,2,4,0,2", "2,3,1,1,0", "3,1,7,0,0", "1,3,2,5,1", "2,1,3,0,4", "3,2,1,1,1"]
+    content = header + "\n".join(rows[:n_rows])
+    assert asked(content).choices
+    assert read(content, source=1, target=2, weight=3).edges[3, 1] == 7
 
 
 @pytest.mark.parametrize(
     "content", ["0 1\n1 0\n", "0,1,1\n1,0,1\n1,1,0\n", "a,b,c\n0,1,1\n1,0,1\n1,1,0"]
 )
 def test_a_small_square_could_be_either(read, content):
-    with pytest.raises(InputError, match=r"--layout matrix.*--layout edges"):
+    with pytest.raises(InputError, match=r"(?s)--layout matrix.*--layout edges"):
         read(content)
     assert read(content, layout="matrix").report.format.startswith("adjacency matrix")
     assert read(content, layout="edges").report.format.startswith("edge list")
@@ -116,12 +154,11 @@ def test_fractions_cannot_be_agents(read):
         ("0,.1,0,3,0\n1,0,1,0,0\n0,7,0,1,1\n1,0,1,0,1\n", "no square"),
         (",x,y,z\na,0,1,0\nb,1,0,0\nc,1,1,0\nd,0,0,1\n", "no square"),
         (",a,b,c\na,0,1,0\nb,1,0,one\nc,1,1,0\n", "line 3: 'one'"),
-        (",a,b,c\na,0,1,0\nb,1,0,-1\nc,1,1,0\n", "line 3.*--negative drop"),
+        (",a,b,c\na,0,1,0\nb,1,0,-1\nc,1,1,0\n", "(?s)line 3.*--negative drop"),
         (",a,b,c\na,0,1,0\nb,1,0,1\nd,1,1,0\n", r"rows without a column \('d'\)"),
         (",a,b,b\na,0,1,0\nb,1,0,1\nb,1,1,0\n", "more than one row"),
         (",a,b,Total\na,0,1,1\nb,1,0,1\nTotal,1,1,2\n", "'Total', is no agent"),
         (",a,b,c\na,0,1,0\nb,0,0,1\nc,1,0,0\nSource: me,,,\n", "line 5: 'Source: me'"),
-        (",sex,a,b,c\na,F,0,1,0\nb,M,1,0,1\nc,F,1,1,0\n", "heads a matrix.*'sex'"),
     ],
 )
 def test_a_broken_matrix_is_not_read_as_a_list(read, content, message):

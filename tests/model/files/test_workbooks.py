@@ -27,6 +27,10 @@ def workbook(**sheets):
         {"Data": TIES},
         {"Data": [["Advice survey"], [], *([None, *row] for row in TIES)]},
         {"Notes": NOTES, "Data": TIES, "Empty": []},
+        {
+            "Class": [["Name", "Age", "Town"], *(["Ann" * k, 12, "Ely"] for k in (9, 8))],
+            "Data": TIES,
+        },
         {"Nodes": [["Id", "Label"], [1, "a"], [2, "b"]], "Edges": TIES},
         {
             "Data": [
@@ -44,11 +48,16 @@ def test_the_sheet_with_the_network_is_found(read, sheets):
 
 def test_two_networks_need_a_choice(read):
     book = workbook(Spring=TIES, Autumn=[["from", "to"], [1, 2]])
-    with pytest.raises(InputError, match=r"'Spring' and 'Autumn' could each.*--sheet Spring"):
+    with pytest.raises(InputError, match=r"(?s)'Spring' and 'Autumn' could each.*--sheet Spring"):
         read(book, "book.xlsx")
     assert read(book, "book.xlsx", sheet="autumn").edges == {(1, 2): 1}
     with pytest.raises(InputError, match="Did you mean 'Autumn'"):
         read(book, "book.xlsx", sheet="Autum")
+
+
+def test_names_on_separate_lines_of_a_cell(read):
+    book = workbook(Form=[["Name", "Asks"], ["Ann Lee", "Bo\nCy"], ["Bo", "Cy\r\nAnn Lee"], ["Cy"]])
+    assert len(read(book, "book.xlsx").edges) == 4
 
 
 def test_a_bad_cell_is_reported_with_its_sheet_and_row(read):

@@ -259,10 +259,10 @@ def test_a_written_scenario_has_a_version_and_no_code():
         scenario_arguments(table, None)
 
 
-def test_a_doubtful_network_file_warns_through_a_scenario(tmp_path):
-    (tmp_path / "ties.txt").write_text("a b 2001\nb a 2002\n")
+def test_a_network_file_without_ties_warns_through_a_scenario(tmp_path):
+    (tmp_path / "ties.txt").write_text("a b 0\nb a 0\n")
     (tmp_path / "s.toml").write_text('network = "ties.txt"')
-    with pytest.warns(UserWarning, match="times or years"):
+    with pytest.warns(UserWarning, match="no ties"):
         load_scenario(tmp_path / "s.toml")
     with warnings.catch_warnings(action="error"):
         assert open_scenario(tmp_path / "s.toml", warn=False).report.cautions

@@ -1,0 +1,108 @@
+"""What a reader asks when a file could mean more than one network."""
+
+import json
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ...common.errors import InputError
+from ...common.words import quote, some_of
+
+_MOST_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Column:
+    """`key` is what `source`, `target` and `weight` call it: its name, or its number from 1."""
+
+    key: str | int
+    name: str
+    samples: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An answer in words, and the reading options that give it."""
+
+    label: str
+    options: dict[str, Any]
+
+
+class Question(InputError):  # noqa: N818
+    """A file has several readings. `text` and the choices' labels name no option or flag.
+
+    `suggested` is one of `choices`, or None if nothing speaks for any of them.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        choices: Sequence[Choice],
+        suggested: Choice | None = None,
+        columns: Sequence[Column] = (),
+    ) -> None:
+        super().__init__(text, choices, suggested, columns)
+        self.text, self.choices = text, tuple(choices)
+        self.suggested, self.columns = suggested, tuple(columns)
+        self.file = ""
+
+    @property
+    def option(self) -> str:
+        """The option in question. A choice may set others with it."""
+        return next(iter(self.choices[0].options))
+
+    def __str__(self) -> str:
+        lines = [f"{self.file}: {self.text}" if self.file else self.text]
+        for column in self.columns[:_MOST_LISTED]:
+            name = quote(column.name) if column.name else column.key
+            lines.append(f"  column {name}: {', '.join(map(quote, column.samples)) or 'empty'}")
+        for choice in self.choices[:_MOST_LISTED]:
+            said = " and ".join(spelt(*option) for option in choice.options.items())
+            lines.append(f"  - {choice.label}{' (likeliest)' * (choice is self.suggested)}: {said}")
+        return "\n".join(lines)
+
+
+def ask(text: str, option: str, answers: Mapping[str, Any], suggest: bool = True) -> Question:
+    """A question about one option, with {label: value}. The likeliest comes first."""
+    choices = [Choice(label, {option: value}) for label, value in answers.items()]
+    return Question(text, choices, choices[0] if suggest else None)
+
+
+def ask_if_nobody(names: list[str], why: str, likely: bool = True) -> Question:
+    answers = [("Leave them out", names), ("They are agents", [])]
+    text = f"{why}: {some_of(names)}. Are they agents?"
+    return ask(text, "missing", dict(answers if likely else answers[::-1]))
+
+
+def ask_for_weights(
+    candidates: Mapping[str, str | int],
+    doubt: str,
+    columns: Sequence[Column],
+    optional: bool = True,
+    likely: bool = True,
+) -> Question:
+    """`candidates` are {label: key}. If weights are not `likely`, none is suggested instead."""
+    choices = [Choice(f"Those in {label}", {"weight": key}) for label, key in candidates.items()]
+    choices += [Choice("None: every tie weighs 1", {"unweighted": True})] * optional
+    return Question(
+        f"{doubt}. Which are the weights?", choices, choices[0 if likely else -1], columns
+    )
+
+
+def spelt(name: str, value: object) -> str:
+    """An option as Python and the command line spell it: `layout="matrix" (--layout matrix)`."""
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return f"{name}={value} (--{'' if value else 'no-'}{flag})"
+    words = [str(word) for word in (value if isinstance(value, list) else [value])] or [""]
+    flags = (f"--{flag}{'=' if word[:1] == '-' else ' '}{_for_shell(word)}" for word in words)
+    return f"{name}={json.dumps(value, ensure_ascii=False)} ({' '.join(flags)})"
+
+
+def _for_shell(word: str) -> str:
+    if re.fullmatch(r"[\w-]+", word):
+        return word
+    # Double quotes also work on Windows, but a POSIX shell expands some marks within them.
+    return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'

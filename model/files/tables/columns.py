@@ -1,0 +1,107 @@
+"""The columns of a list of ties: what they are called, and what they hold."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ....common.errors import InputError
+from ....common.words import quote, shortened, some_of, suggest
+from ..cells import Grid, Texts, is_filled, mask, matches, texts
+from ..questions import Column
+from ..values import DATE, is_binary, is_missing, is_value
+from .column_names import bookkeeping_columns, plain
+from .splitting import SAMPLE
+
+MOST_COLUMNS = 1000
+_CELLS_SAMPLED = 20_000
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Without a header, every name is empty. `aliases` are the names in a second header row."""
+
+    names: list[str]
+    body: Grid
+    n_titles: int = 0
+    aliases: list[str] = field(default_factory=list)
+
+    @property
+    def named(self) -> bool:
+        return any(self.names)
+
+    @cached_property
+    def sample(self) -> list[Texts]:
+        """The cells of each column that hold something, from rows spread over the table."""
+        rows = self.body[:: 1 + len(self.body) // max(200, _CELLS_SAMPLED // len(self.names))]
+        return [
+            cells.filter(is_filled(cells)) for cells in map(rows.column, range(len(self.names)))
+        ]
+
+    @cached_property
+    def filled(self) -> list[int]:
+        """The columns that hold something in any row."""
+        if all(map(len, self.sample)):
+            return list(range(len(self.names)))
+        cells, _, columns = self.body.flat()
+        return [k for k in np.unique(columns[is_filled(cells)]).tolist() if k < len(self.names)]
+
+    def holds_dates(self, index: int) -> bool:
+        dates = matches(self.sample[index], rf"^({DATE}\d{{0,3}}([ T,]|$)|\d\d?:\d\d)")
+        return bool(len(dates) and dates.all())
+
+    def is_bookkeeping(self, index: int) -> bool:
+        return bool(bookkeeping_columns([self.names[index]])) or self.holds_dates(index)
+
+    def holds_marks(self, index: int) -> bool:
+        return len(self.body) > 2 and bool(is_binary(self.sample[index]).all())
+
+    def copies(self, index: int, names: Texts) -> bool:
+        """Whether most rows repeat those names, as when a form records a name and asks for it."""
+        own = pc.utf8_lower(self.body[:SAMPLE].column(index))
+        return bool(mask(pc.equal(own, pc.utf8_lower(names[:SAMPLE]))).mean() > 0.7)
+
+    def holds_values(self, index: int) -> bool:
+        """Mostly numbers, so that a slip among them is reported instead of hiding the column."""
+        cells = self.sample[index].filter(~is_missing(self.sample[index]))
+        return not len(cells) or bool((is_value(cells) & ~matches(cells, f"^{DATE}")).mean() >= 0.5)
+
+    def joined(self, indices: tuple[int, ...]) -> Texts:
+        """One column, or several as one: a first name and a last."""
+        first, *more = map(self.body.column, indices)
+        if not more:
+            return first
+        return pc.utf8_trim_whitespace(pc.binary_join_element_wise(first, *more, texts([" "])[0]))
+
+    def key(self, index: int) -> str | int:
+        name = self.names[index]
+        return name if 0 < len(name) <= 60 and self.names.count(name) == 1 else index + 1
+
+    def keys(self, indices: tuple[int, ...]) -> str | int | list[str | int]:
+        return [self.key(k) for k in indices] if len(indices) > 1 else self.key(indices[0])
+
+    def label(self, *indices: int) -> str:
+        shown = some_of(indices, 8, lambda k: quote(self.names[k]) if self.names[k] else str(k + 1))
+        return f"column{'s' * (len(indices) > 1)} {shown}"
+
+    @cached_property
+    def described(self) -> list[Column]:
+        return [
+            Column(self.key(k), name, tuple(map(shortened, cells[:50].unique()[:3].to_pylist())))
+            for k, (name, cells) in enumerate(zip(self.names, self.sample, strict=True))
+        ]
+
+    def find(self, wanted: str | int, argument: str) -> int:
+        """The column that an option names, or numbers from 1."""
+        for same in (str, plain):
+            for index, name in (*enumerate(self.names), *enumerate(self.aliases)):
+                if isinstance(wanted, str) and same(name) == same(wanted) != "":
+                    return index
+        if str(wanted).isdecimal() and 1 <= int(wanted) <= len(self.names):
+            return int(wanted) - 1
+        there = some_of(self.names, 12) if self.named else f"numbered 1 to {len(self.names)}"
+        raise InputError(
+            f"{argument} is {wanted!r}, but the columns are {there}."
+            + suggest(wanted, filter(None, self.names))
+        )

@@ -1,0 +1,78 @@
+"""Find the columns of respondents whose names the answers in other columns are made of."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+import pyarrow.compute as pc
+
+from ..cells import is_filled, texts
+from ..values import is_binary
+from . import column_names as known
+from .columns import Columns
+from .name_cells import BETWEEN_NAMES, NOBODY
+from .splitting import SAMPLE
+
+_MOST_SOURCES = 50
+_LONGEST_SCALE = 7
+
+
+class Survey(NamedTuple):
+    """`evident` is false if only plain numbers agree, as they may by chance."""
+
+    evident: bool
+    once_each: bool
+    matched: int  # how many answers name a respondent
+    source: tuple[int, ...]
+    questions: dict[str, tuple[int, ...]]
+
+
+def find_surveys(columns: Columns, source: tuple[int, ...], named: set[int]) -> list[Survey]:
+    """The likeliest first. `named` are the columns whose headers say that they hold answers."""
+    names, usable = columns.names, [k for k in columns.filled if not columns.holds_dates(k)]
+    numeric = {k for k in usable if columns.holds_values(k)}
+    dull = numeric & {*known.bookkeeping_columns(names), *known.weight_columns(names)}
+    answers = {k: _pieces(columns, k) for k in usable if k not in dull}
+    pieces = texts(list({piece for cells in answers.values() for cell in cells for piece in cell}))
+    singles = [k for k in usable if k not in named][:_MOST_SOURCES]
+    first = [
+        k
+        for k in (*(known.end_columns(names) or ()), *known.respondent_columns(names))
+        if k in singles
+    ]
+    sources: list[tuple[int, ...]] = [(k,) for k in dict.fromkeys(first + singles)]
+    full_names = pairwise(k for k in singles if k not in numeric)
+    sources += [pair[::step] for pair in full_names for step in (1, -1)]
+    asks = {k: known.question_of(names[k]) or f"column {k + 1}" for k in usable}
+    surveys = []
+    for indices in [source] if source else sources:
+        people = pc.utf8_lower(columns.joined(indices))
+        found = set(people.filter(pc.is_in(people, pieces)).unique().to_pylist())
+        once_each = bool(is_filled(people).all()) and len(people.unique()) == len(people)
+        hits = {k: sum(not found.isdisjoint(cell) for cell in answers[k]) for k in answers}
+        drawn = [k for k in hits if hits[k] and k not in indices and not columns.copies(k, people)]
+        evident = [k for k in drawn if k in named or k not in numeric]
+        if once_each or not evident:  # numbers count unless they could be ratings
+            most = min(_LONGEST_SCALE, len(people) // 2)
+            varied = (k for k in drawn if len(columns.sample[k].unique()) > most)
+            drawn = evident + [k for k in varied if not is_binary(columns.sample[k]).all()]
+        asked = sorted({*drawn} if once_each or not evident else evident)
+        questions = {asks[k]: () for k in asked} | dict[str, tuple[int, ...]]()
+        for k in (k for k in usable if k not in indices and asks[k] in questions):
+            questions[asks[k]] += (k,)
+        is_evident = any(k in named or 2 * hits[k] >= len(answers[k]) for k in evident)
+        matched = sum(hits[k] for k in evident or asked) * once_each
+        if questions:
+            surveys.append(Survey(is_evident, once_each, matched, indices, questions))
+    return sorted(surveys, key=lambda survey: survey[:3], reverse=True)
+
+
+def _pieces(columns: Columns, index: int) -> list[set[str]]:
+    """For each of some answers, the names that it could be made of."""
+    cells = pc.utf8_lower(columns.sample[index][:SAMPLE]).to_pylist()
+    return [
+        {cell, *(piece.strip() for marks in BETWEEN_NAMES for piece in re.split(marks, cell))}
+        - {""}
+        for cell in cells
+        if not re.fullmatch(NOBODY, cell)
+    ]
