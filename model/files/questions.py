@@ -77,18 +77,20 @@ def ask_if_nobody(names: list[str], why: str, likely: bool = True) -> Question:
 
 
 def ask_for_weights(
-    candidates: Mapping[str, str | int],
-    doubt: str,
+    candidates: list[int],
     columns: Sequence[Column],
+    doubt: str,
     optional: bool = True,
     likely: bool = True,
 ) -> Question:
-    """`candidates` are {label: key}. If weights are not `likely`, none is suggested instead."""
-    choices = [Choice(f"Those in {label}", {"weight": key}) for label, key in candidates.items()]
+    """`candidates` are positions in `columns`. Unless `likely`, no weights are suggested."""
+    labels = {
+        k: quote(columns[k].name) if columns[k].name else f"column {k + 1}" for k in candidates
+    }
+    choices = [Choice(f"Those in {labels[k]}", {"weight": columns[k].key}) for k in candidates]
     choices += [Choice("None: every tie weighs 1", {"unweighted": True})] * optional
-    return Question(
-        f"{doubt}. Which are the weights?", choices, choices[0 if likely else -1], columns
-    )
+    text = f"{some_of(labels.values(), show=str)} {doubt}. Which are the weights?"
+    return Question(text, choices, choices[0 if likely else -1], columns)
 
 
 def spelt(name: str, value: object) -> str:

@@ -161,11 +161,8 @@ class Records:
         dull = known.bookkeeping_columns(names) + known.identifier_columns(names)
         candidates = usual or [name for k, name in enumerate(names) if k not in dull]
         if candidates and not options.unweighted:
-            raise ask_for_weights(
-                {quote(name): name for name in candidates},
-                f"the edges' {some_of(candidates)} could be weights",
-                self.reading.outline.columns,
-            )
+            positions = [list(self.examples).index(name) for name in candidates]
+            raise ask_for_weights(positions, self.reading.outline.columns, "could hold weights")
         return []
 
     def _read_weights(self, names: list[str], wanted: Flags, is_optional: bool) -> Floats:

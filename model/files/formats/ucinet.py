@@ -86,7 +86,7 @@ def _words(text: str) -> list[str]:
 
 
 def _read_preamble(text: str, reading: Reading) -> _Preamble:
-    about, sizes, listed = _Preamble(), {}, {}
+    about, sizes, listed = _Preamble(), dict[str, int](), dict[str, str]()
     keywords = [found for found in _KEYWORD.finditer(text) if found[0][0] != '"']
     for found, end in zip(
         keywords, [*(it.start() for it in keywords[1:]), len(text)], strict=False
@@ -138,7 +138,7 @@ def _find_agents(cells: Texts, lines: Integers, labels: list[str], size: int) ->
             raise InputError(f"line {line}: {quote(name)} is beyond the {size:,} agents declared.")
         if found[-1] == len(labels):
             labels.append(name)
-    return np.array(found, dtype=np.int64)[encoded.indices.to_numpy()]
+    return np.array(found, dtype=np.int64).take(np.asarray(encoded.indices))
 
 
 def _read_lists(

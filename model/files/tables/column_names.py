@@ -22,6 +22,7 @@ _ENDS = (
     (f"(node|id)?({_LISTENER}){_SUFFIX}", f"(node|id)?({_SPEAKER}){_SUFFIX}"),
     (_RESPONDENT, f"({_NAMED}){_SUFFIX}"),
     (f"({_ANYONE})(id)?[1a]", f"({_ANYONE})(id)?[2b]"),
+    ("your(full)?name", "whom?.*"),
     ("i", "j"),
     ("u", "v"),
 )
@@ -79,10 +80,6 @@ def question_of(name: str) -> str:
 
 def weight_columns(names: list[str]) -> list[int]:
     return named_columns("weights?", names) or named_columns(_WEIGHT, names)
-
-
-def direction_columns(names: list[str]) -> list[int]:
-    return named_columns("(edge)?type|direction|directed", names)
 
 
 def relation_columns(names: list[str]) -> list[int]:

@@ -11,7 +11,7 @@ from ....common.words import quote, shortened, some_of, suggest
 from ..cells import Grid, Texts, is_filled, mask, matches, texts
 from ..questions import Column
 from ..values import DATE, is_binary, is_missing, is_value
-from .column_names import bookkeeping_columns, plain
+from . import column_names as known
 from .splitting import SAMPLE
 
 MOST_COLUMNS = 1000
@@ -51,16 +51,39 @@ class Columns:
         dates = matches(self.sample[index], rf"^({DATE}\d{{0,3}}([ T,]|$)|\d\d?:\d\d)")
         return bool(len(dates) and dates.all())
 
-    def is_bookkeeping(self, index: int) -> bool:
-        return bool(bookkeeping_columns([self.names[index]])) or self.holds_dates(index)
+    @cached_property
+    def bookkeeping(self) -> set[int]:
+        dates = filter(self.holds_dates, self.filled)
+        return {*known.bookkeeping_columns(self.names), *dates} if self.named else set()
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """The columns of numbers that could be weights."""
+        dull = {*self.bookkeeping, *known.identifier_columns(self.names)}
+        return [k for k in self.filled if k not in dull and self.holds_values(k)]
+
+    @cached_property
+    def could_name_agents(self) -> list[int]:
+        weights = {*known.weight_columns(self.names)} & {*self.numeric}
+        free = [k for k in self.filled if k not in self.bookkeeping and k not in weights]
+        if len(self.filled) == 2 or not self.named:
+            return sorted({self.filled[0], *free})
+        return [k for k in free if not self.holds_marks(k)]
+
+    @cached_property
+    def nominations(self) -> set[int]:
+        """Under a name such as Friend, ones and zeros say whether a pair are friends, not who."""
+        return {k for k in known.nomination_columns(self.names) if not self.holds_marks(k)}
 
     def holds_marks(self, index: int) -> bool:
-        return len(self.body) > 2 and bool(is_binary(self.sample[index]).all())
+        cells = self.sample[index]
+        return len(self.body) > 2 and bool(is_binary(cells).all()) and len(cells.unique()) != 1
 
-    def copies(self, index: int, names: Texts) -> bool:
+    def copies(self, index: int, others: tuple[int, ...]) -> bool:
         """Whether most rows repeat those names, as when a form records a name and asks for it."""
-        own = pc.utf8_lower(self.body[:SAMPLE].column(index))
-        return bool(mask(pc.equal(own, pc.utf8_lower(names[:SAMPLE]))).mean() > 0.7)
+        top = Columns(self.names, self.body[:SAMPLE])
+        same = pc.equal(*(pc.utf8_lower(top.joined(it)) for it in ((index,), others)))
+        return bool(mask(same).mean() > 0.7)
 
     def holds_values(self, index: int) -> bool:
         """Mostly numbers, so that a slip among them is reported instead of hiding the column."""
@@ -94,7 +117,7 @@ class Columns:
 
     def find(self, wanted: str | int, argument: str) -> int:
         """The column that an option names, or numbers from 1."""
-        for same in (str, plain):
+        for same in (str, known.plain):
             for index, name in (*enumerate(self.names), *enumerate(self.aliases)):
                 if isinstance(wanted, str) and same(name) == same(wanted) != "":
                     return index

@@ -17,6 +17,8 @@ from .ends import Ends, ask_for_ends, find_ends
 from .name_cells import Named, name_agents
 from .weight_column import weight_by_name, weight_by_position
 
+_DIRECTIONS = ("directed", "undirected|mutual")
+
 
 def read_list(columns: Columns, reading: Reading) -> Ties:
     body, options, report, outline = columns.body, reading.options, reading.report, reading.outline
@@ -79,7 +81,7 @@ def _check_widths(columns: Columns, ragged: bool) -> None:
         raise ask(f"{text}. What separates the two ends of a tie?", "separator", marks, False)
     if columns.named:
         body.refuse(body.used > width, f"has more cells than the {width} that the header names.")
-        ragged |= len(known.nomination_columns(columns.names)) > 1
+        ragged |= len(columns.nominations) > 1
         if body.separator == SPACE and not ragged:
             body.refuse((body.widths > 1) & (body.widths < width), f"lacks a cell of the {width}.")
     elif not ragged:
@@ -144,20 +146,17 @@ def _check_lone_rows(lone: Grid, source: int, reading: Reading) -> None:
 def _find_direction(columns: Columns, others: list[int]) -> dict[int, Flags]:
     """Which rows are undirected, by the column that says so as Gephi's Type does."""
     for k in others:
-        one_way, both = "directed", "undirected|mutual"
-        if known.plain(columns.names[k]) == "directed":
-            one_way, both = "true|yes|1", "false|no|0"
-        says = matches(columns.sample[k], f"^({one_way}|{both})$")
+        name, cells = known.plain(columns.names[k]), columns.sample[k]
+        one_way, both = ("true|yes|1", "false|no|0") if name == "directed" else _DIRECTIONS
         # A Type column may instead hold kinds of tie, one of which happens to be "mutual".
-        is_named = k in known.direction_columns(columns.names) and says.all()
-        if is_named or matches(columns.sample[k], "^(un)?directed$").any():
+        is_named = name in ("type", "edgetype", "direction", "directed")
+        is_named &= matches(cells, f"^({one_way}|{both})$").all()
+        if is_named or matches(cells, "^(un)?directed$").any():
             encoded = columns.body.column(k).dictionary_encode()
-            valid, undirected = (
-                matches(encoded.dictionary, f"^({words})$")[encoded.indices.to_numpy()]
-                for words in (f"|{one_way}|{both}", both)
-            )
-            columns.body.refuse(~valid, "has a type other than (un)directed.")
-            return {k: undirected}
+            written, codes = encoded.dictionary, encoded.indices.to_numpy()
+            odd = ~matches(written, f"^(|{one_way}|{both})$")
+            columns.body.refuse(odd[codes], "has a type other than (un)directed.")
+            return {k: matches(written, f"^({both})$")[codes]}
     return {}
 
 

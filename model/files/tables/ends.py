@@ -12,6 +12,8 @@ from . import column_names as known
 from .columns import Columns
 from .surveys import Survey, find_surveys
 
+_NO_TIES = "it is no square matrix, and no column names the agents of another: it may hold no ties"
+
 
 class Ends(NamedTuple):
     source: tuple[int, ...]
@@ -28,39 +30,26 @@ def find_ends(columns: Columns, reading: Reading) -> Ends:
         raise InputError("source and target name the same column.")
     if source and targets:
         return Ends(source, targets, True)
-    # Under a name such as Friend, ones and zeros say whether a pair are friends, not who is.
-    named = {k for k in known.nomination_columns(names) if not columns.holds_marks(k)}
-    pair = known.end_columns(names) or ()
-    declared = bool(known.end_columns(names, surely=True))
-    if any(columns.holds_dates(k) or (columns.holds_marks(k) and not declared) for k in pair):
-        pair, declared = (), False
-    free = [k for k in columns.filled if not columns.named or not columns.is_bookkeeping(k)]
-    if options.layout == "lists" and len(named) < 2:
+    if options.layout == "lists" and len(columns.nominations) < 2:
+        free = [k for k in range(len(names)) if k not in columns.bookkeeping]
         source = source or (next((k for k in free if k not in targets), 0),)
         return Ends(source, targets or tuple(k for k in free if k > source[0]), True)
 
-    weights = known.weight_columns(names)
-    free = [k for k in free if not (k in weights and columns.holds_values(k))]
-    free = free[:2] + [k for k in free[2:] if not columns.holds_marks(k)]
-    rest = [
-        k for k in dict.fromkeys([*pair[bool(source) :], *free, 0, 1]) if k not in source + targets
-    ]
+    pair, declared = _named_pair(columns)
+    order = dict.fromkeys([*pair[bool(source) :], *columns.could_name_agents, 0, 1])
+    rest = (k for k in order if k not in source + targets)
     told = bool(source or targets or options.layout == "edges")
-    first = Ends(source or (rest.pop(0),), targets or (rest[0],), declared or told)
+    first = Ends(source or (next(rest),), targets or (next(rest),), declared or told)
     if not columns.named:
         return first if told else _by_position(columns, first)
-    is_swapped = not pair and first.targets[0] in known.respondent_columns(names)
-    is_swapped &= first.source[0] not in known.respondent_columns(names)
-    is_tagged = not pair and len(columns.filled) > 2 and known.identifier_columns(names)
-    is_marked = len(columns.filled) > 2 and columns.holds_marks(first.targets[0]) and not declared
-    if len({*free, *source, *targets, *pair}) == 2 and not (is_swapped or is_tagged or is_marked):
-        return first
-    is_half_told = bool(source or targets) and {*source, *targets, *named} <= {*pair}
+    has_ids = not pair and len(columns.filled) > 2 and known.identifier_columns(names)
+    just_two = len({*columns.could_name_agents, *source, *targets, *pair}) == 2 and not has_ids
     is_usual = declared and known.plain(names[pair[1]]) in ("target", "to")
-    if options.layout == "edges" or is_half_told or is_usual:
+    completes = told and pair and columns.nominations <= {*pair}
+    if just_two or is_usual or completes or options.layout == "edges":
         return first
 
-    surveys = find_surveys(columns, source, {*named, *targets, *pair[1:]} - {*source})
+    surveys = find_surveys(columns, source, pair[:1], {*columns.nominations, *targets, *pair[1:]})
     if targets:
         surveys = [it._replace(questions={"": targets}) for it in surveys if it.evident]
     if surveys and _is_only_reading(surveys, columns, pair):
@@ -75,43 +64,39 @@ def find_ends(columns: Columns, reading: Reading) -> Ends:
     return found[0]._replace(rivals=found[1:]) if found else first
 
 
+def _named_pair(columns: Columns) -> tuple[tuple[int, ...], bool]:
+    """The two columns that the header calls ends, and whether it leaves no doubt."""
+    pair = known.end_columns(columns.names) or ()
+    sure = bool(known.end_columns(columns.names, surely=True))
+    is_false = any(columns.holds_dates(k) or (columns.holds_marks(k) and not sure) for k in pair)
+    return ((), False) if is_false else (pair, sure)
+
+
 def _is_only_reading(surveys: list[Survey], columns: Columns, pair: tuple[int, ...]) -> bool:
     """A list whose header names both ends, or a form with one column of respondents."""
     best, names = surveys[0], columns.names
     answers = sum(best.questions.values(), ())
     leads = best.source[0] < min(answers) or best.source[0] in known.respondent_columns(names)
-    return (
-        best.evident
-        and ((best.once_each and leads) or best.source + answers == pair)
-        and not any(
-            rival[:3] == best[:3] and not columns.copies(k, columns.joined(best.source))
-            for rival in surveys[1:]
-            if (k := rival.source[0]) not in best.source + answers and not columns.is_bookkeeping(k)
-        )
-    )
+    ties = (it.source[0] for it in surveys[1:] if it[:3] == best[:3] and it.once_each)
+    rivals = (k for k in ties if k in columns.could_name_agents and k not in best.source + answers)
+    is_form = best.once_each and leads and all(columns.copies(k, best.source) for k in rivals)
+    return best.evident and (is_form or best.source + answers == pair)
 
 
 def _by_position(columns: Columns, first: Ends) -> Ends:
     """Without a header the first two columns are the ends, unless others look more like them."""
-    width, ends = len(columns.filled), first.source + first.targets
-    if width < 3:
+    ends, pairs = first.source + first.targets, list(combinations(columns.filled[:10], 2))
+    if len(pairs) < 3:
         return first
-    seconds = columns.sample[ends[1]]
-    is_block = width > 4 or columns.holds_marks(ends[0]) or not columns.holds_values(ends[0])
-    if (
-        is_block
-        and len(seconds) > 2
-        and matches(seconds, r"^([01]|\d*[.,]\d*[1-9]\d*)$").mean() > 0.5
-    ):
+    is_block = len(pairs) > 6 or columns.holds_marks(ends[0]) or not columns.holds_values(ends[0])
+    unlike_agents = matches(columns.sample[ends[1]], r"^([01]|\d*[.,]\d*[1-9]\d*)$")
+    if is_block and unlike_agents.sum() > max(2, len(unlike_agents) / 2):
         raise ask_for_ends(columns, [first], suggest=False)
-    held = {k: set(columns.sample[k].unique().to_pylist()) for k in columns.filled[:10]}
-    alike = {
-        (a, b): len(held[a] & held[b]) / len(held[a] | held[b] | {""})
-        for a, b in combinations(held, 2)
-    }
+    held = [set(cells.unique().to_pylist()) for cells in columns.sample[: pairs[-1][1] + 1]]
+    alike = {(a, b): len(held[a] & held[b]) / len(held[a] | held[b] | {""}) for a, b in pairs}
     for (a, b), share in sorted(alike.items(), key=lambda item: -item[1]):
         if b not in ends and share >= 0.25:
-            if share > 2 * alike[ends[0], ends[1]] and min(len(held[a]), len(held[b])) > 2:
+            if share > 2 * alike[pairs[0]] and min(len(held[a]), len(held[b])) > 2:
                 return Ends((a,), (b,), rivals=[first])
             if a in ends and not columns.holds_values(b):
                 return Ends(first.source, tuple(columns.filled[1:]), rivals=[first])
@@ -125,14 +110,9 @@ def ask_for_ends(columns: Columns, readings: list[Ends], suggest: bool = True) -
         options = {"source": columns.keys(source), "target": columns.keys(targets)}
         choices.append(Choice(label, options))
         after = max(source + targets) + 1
-        is_free = suggest and after in columns.filled and not columns.is_bookkeeping(after)
-        if is_free and columns.named and columns.holds_values(after):
+        if suggest and columns.named and after in columns.numeric:
             label += f", with the weights in {columns.label(after)}"
             choices.append(Choice(label, options | {"weight": columns.key(after)}))
-    doubt = "its columns can be read in more than one way"
-    if not suggest:
-        doubt = (
-            "it is no square matrix, and no column names the agents of another: it may hold no ties"
-        )
+    doubt = "its columns can be read in more than one way" if suggest else _NO_TIES
     text = f"{doubt}. Which column holds the listeners, and which those they listen to?"
     return Question(text, choices, choices[0] if suggest else None, columns.described)

@@ -1,7 +1,6 @@
 """Where a list of ties begins, and what its columns are called."""
 
 import re
-from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -63,7 +62,9 @@ def _under(grid: Grid, top: int, codes: list[str]) -> Columns:
     names, body = grid.row(top), grid[top + 1 :]
     if len(body) and "Open-Ended Response" in body.row(0):  # SurveyMonkey names a question once
         names += [""] * (len(body.row(0)) - len(names))
-        names, body = list(accumulate(names, lambda last, name: name or last)), body[1:]
+        for k in range(1, len(names)):
+            names[k] = names[k] or names[k - 1]
+        body = body[1:]
     if len(names) > MOST_COLUMNS:
         raise InputError(f"its header has {len(names):,} columns, too many for a list.")
     if not len(body):
@@ -103,7 +104,7 @@ def _count_titles(grid: Grid) -> int:
         cells, set_apart = head.row(top), bool(head.lines[top + 1] > head.lines[top] + 1)
         if top < words_end:
             fits = max(2, width - 1) <= len(cells) <= max(width, head.widths[top + 1])
-            return top < words_end - 1 or not fits or (set_apart and is_number(texts(cells)).any())
+            return top < words_end - 1 or not fits or (set_apart and any(is_number(texts(cells))))
         if numeric[top] or width < 2:
             return False
         if head.n_filled[top] > 1:

@@ -51,7 +51,8 @@ def find_matrix(grid: Grid, header: bool | None) -> Matrix | None:
 
 def _named_after_rows(head: list[str], below: Grid, header: bool | None) -> Matrix | None:
     """A form puts the time and the like before the respondent's name."""
-    for k in range(min(len(head) - 1, _PEEK)):
+    n_words = int(np.append(is_number(texts(head[1:_PEEK])), True).argmax())
+    for k in range(min(len(head) - 1, n_words + 1)):
         rows = [tidy(cell) for cell in below.column(k).to_pylist()]
         values, people = below.without_columns(k + 1), set(rows) - {""}
         names = head if not k and _lacks_corner(head, rows, below) else head[k + 1 :]
@@ -77,7 +78,7 @@ def _named_after_rows(head: list[str], below: Grid, header: bool | None) -> Matr
 
 def _lacks_corner(head: list[str], rows: list[str], below: Grid) -> bool:
     """R and space-separated files leave out the corner cell."""
-    return bool(head[0]) and (len(head) < np.median(below.used) or set(head) == set(rows))
+    return bool(head[0] and (len(head) < np.median(below.used) or set(head) == set(rows)))
 
 
 def _under_header(head: list[str], below: Grid, header: bool | None) -> Matrix | None:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import pyarrow.compute as pc
 
 from ..cells import is_filled, texts
-from ..values import is_binary
 from . import column_names as known
 from .columns import Columns
 from .name_cells import BETWEEN_NAMES, NOBODY
@@ -27,19 +26,16 @@ class Survey(NamedTuple):
     questions: dict[str, tuple[int, ...]]
 
 
-def find_surveys(columns: Columns, source: tuple[int, ...], named: set[int]) -> list[Survey]:
-    """The likeliest first. `named` are the columns whose headers say that they hold answers."""
+def find_surveys(
+    columns: Columns, source: tuple[int, ...], likely: tuple[int, ...], named: set[int]
+) -> list[Survey]:
+    """The likeliest first. The header calls `likely` respondents, and `named` answers."""
     names, usable = columns.names, [k for k in columns.filled if not columns.holds_dates(k)]
     numeric = {k for k in usable if columns.holds_values(k)}
-    dull = numeric & {*known.bookkeeping_columns(names), *known.weight_columns(names)}
-    answers = {k: _pieces(columns, k) for k in usable if k not in dull}
+    answers = {k: _pieces(columns, k) for k in {*usable} - numeric | {*columns.could_name_agents}}
     pieces = texts(list({piece for cells in answers.values() for cell in cells for piece in cell}))
     singles = [k for k in usable if k not in named][:_MOST_SOURCES]
-    first = [
-        k
-        for k in (*(known.end_columns(names) or ()), *known.respondent_columns(names))
-        if k in singles
-    ]
+    first = [k for k in (*likely, *known.respondent_columns(names)) if k in singles]
     sources: list[tuple[int, ...]] = [(k,) for k in dict.fromkeys(first + singles)]
     full_names = pairwise(k for k in singles if k not in numeric)
     sources += [pair[::step] for pair in full_names for step in (1, -1)]
@@ -50,18 +46,16 @@ def find_surveys(columns: Columns, source: tuple[int, ...], named: set[int]) -> 
         found = set(people.filter(pc.is_in(people, pieces)).unique().to_pylist())
         once_each = bool(is_filled(people).all()) and len(people.unique()) == len(people)
         hits = {k: sum(not found.isdisjoint(cell) for cell in answers[k]) for k in answers}
-        drawn = [k for k in hits if hits[k] and k not in indices and not columns.copies(k, people)]
+        drawn = [k for k in hits if hits[k] and k not in indices and not columns.copies(k, indices)]
         evident = [k for k in drawn if k in named or k not in numeric]
-        if once_each or not evident:  # numbers count unless they could be ratings
-            most = min(_LONGEST_SCALE, len(people) // 2)
-            varied = (k for k in drawn if len(columns.sample[k].unique()) > most)
-            drawn = evident + [k for k in varied if not is_binary(columns.sample[k]).all()]
-        asked = sorted({*drawn} if once_each or not evident else evident)
-        questions = {asks[k]: () for k in asked} | dict[str, tuple[int, ...]]()
-        for k in (k for k in usable if k not in indices and asks[k] in questions):
-            questions[asks[k]] += (k,)
+        most = min(_LONGEST_SCALE, len(people) // 2)  # fewer distinct numbers could be ratings
+        varied = [k for k in drawn if len(columns.sample[k].unique()) > most]
+        asked = {asks[k] for k in evident + varied * (once_each or not evident) if k in asks}
+        questions: dict[str, tuple[int, ...]] = {}
+        for k in (k for k in usable if k not in indices and asks[k] in asked):
+            questions[asks[k]] = (*questions.get(asks[k], ()), k)
         is_evident = any(k in named or 2 * hits[k] >= len(answers[k]) for k in evident)
-        matched = sum(hits[k] for k in evident or asked) * once_each
+        matched = sum(hits[k] for k in evident or varied) * once_each
         if questions:
             surveys.append(Survey(is_evident, once_each, matched, indices, questions))
     return sorted(surveys, key=lambda survey: survey[:3], reverse=True)
@@ -69,10 +63,7 @@ def find_surveys(columns: Columns, source: tuple[int, ...], named: set[int]) -> 
 
 def _pieces(columns: Columns, index: int) -> list[set[str]]:
     """For each of some answers, the names that it could be made of."""
-    cells = pc.utf8_lower(columns.sample[index][:SAMPLE]).to_pylist()
-    return [
-        {cell, *(piece.strip() for marks in BETWEEN_NAMES for piece in re.split(marks, cell))}
-        - {""}
-        for cell in cells
-        if not re.fullmatch(NOBODY, cell)
-    ]
+    (strong, weak), answers = BETWEEN_NAMES, pc.utf8_lower(columns.sample[index][:SAMPLE])
+    cells = [cell for cell in answers.to_pylist() if not re.fullmatch(NOBODY, cell)]
+    split = ({cell, *re.split(strong, cell), *re.split(weak, cell)} for cell in cells)
+    return [{*map(str.strip, pieces)} - {""} for pieces in split]

@@ -7,7 +7,7 @@ import numpy as np
 from ....common.errors import InputError
 from ..assembling import Ties
 from ..options import ReadOptions
-from ..questions import Question, ask_for_weights
+from ..questions import ask_for_weights
 from ..values import is_absent, is_binary, read_numbers
 from . import column_names as known
 from .columns import Columns
@@ -20,22 +20,19 @@ def weight_by_name(
 ) -> int | None:
     """`others` are the columns that have no other use. Numbers in `doubtful` ones need a word."""
     names, body = columns.names, columns.body
-    numeric = [k for k in others if columns.holds_values(k)]
+    numeric = [k for k in others if k in columns.numeric]
     usual = [k for k in known.weight_columns(names) if k in others]
     usual = [k for k in usual if k in numeric or known.plain(names[k]).startswith("weight")]
     if len(usual) == 1:
         return usual[0]
-    dull = known.bookkeeping_columns(names) + known.identifier_columns(names)
-    numeric = [k for k in numeric if k not in dull]
     # Where every pair has a row, something else must say which of them are ties.
     marks = [k for k in numeric if _lists_all_pairs(ties) and is_absent(body.column(k)).any()]
     if not usual and len(marks) == 1 and is_binary(body.column(marks[0])).all():
         return marks[0]
     candidates = usual or marks or [k for k in numeric if k in doubtful]
     if marks or (candidates and not options.unweighted):
-        raise _ask(
-            columns, candidates, "say how strong each tie is, or whether it exists", not marks
-        )
+        doubt = "could say how strong each tie is, or whether it exists"
+        raise ask_for_weights(candidates, columns.described, doubt, optional=not marks)
     return None
 
 
@@ -43,7 +40,7 @@ def weight_by_position(
     columns: Columns, others: list[int], ties: Ties, options: ReadOptions
 ) -> int | None:
     """Without a header, a number after the two ends is the weight, unless it could be a time."""
-    numeric = [k for k in others[:20] if columns.holds_values(k)]
+    numeric = [k for k in others[:20] if k in columns.numeric]
     if not numeric:
         return None
     first, times = numeric[0], [k for k in numeric if _could_be_times(columns, k, ties)]
@@ -51,10 +48,11 @@ def weight_by_position(
         return first
     if options.unweighted or (times == numeric == [0]):
         return None
-    candidates = sorted(numeric, key=times.__contains__)
-    raise _ask(
-        columns, candidates, "hold weights, or times or other numbers", likely=times != numeric
+    doubt, candidates = (
+        "could hold weights, or times or other numbers",
+        sorted(numeric, key=times.__contains__),
     )
+    raise ask_for_weights(candidates, columns.described, doubt, likely=times != numeric)
 
 
 def _could_be_times(columns: Columns, index: int, ties: Ties) -> bool:
@@ -73,17 +71,8 @@ def _could_be_times(columns: Columns, index: int, ties: Ties) -> bool:
 
 
 def _lists_all_pairs(ties: Ties) -> bool:
-    size, apart = len(ties.nodes), ties.listeners != ties.speakers
-    if size < 3 or apart.sum() < size * (size - 1) // 2:
+    size, ends = len(ties.nodes), (ties.listeners, ties.speakers)
+    if size < 3 or len(ties.lines) < (n_pairs := size * (size - 1) // 2):
         return False
-    low = np.minimum(ties.listeners, ties.speakers)[apart]
-    high = np.maximum(ties.listeners, ties.speakers)[apart]
-    return len(np.unique(low * size + high)) == size * (size - 1) // 2
-
-
-def _ask(
-    columns: Columns, candidates: list[int], doubt: str, optional: bool = True, likely: bool = True
-) -> Question:
-    keys = {columns.label(k): columns.key(k) for k in candidates}
-    doubt = f"{columns.label(*candidates)} could {doubt}"
-    return ask_for_weights(keys, doubt, columns.described, optional, likely)
+    pairs = np.minimum(*ends) * size + np.maximum(*ends)
+    return len(np.unique(pairs[ends[0] != ends[1]])) == n_pairs
