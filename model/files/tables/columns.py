@@ -15,7 +15,7 @@ from . import column_names as known
 from .splitting import SAMPLE
 
 MOST_COLUMNS = 1000
-_CELLS_SAMPLED = 20_000
+_CELLS_SAMPLED = 1000
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Columns:
         if all(map(len, self.sample)):
             return list(range(len(self.names)))
         cells, _, columns = self.body.flat()
-        return [k for k in np.unique(columns[is_filled(cells)]).tolist() if k < len(self.names)]
+        return np.flatnonzero(np.bincount(columns[is_filled(cells)])[: len(self.names)]).tolist()
 
     def holds_dates(self, index: int) -> bool:
         dates = matches(self.sample[index], rf"^({DATE}\d{{0,3}}([ T,]|$)|\d\d?:\d\d)")
@@ -53,8 +53,9 @@ class Columns:
 
     @cached_property
     def bookkeeping(self) -> set[int]:
-        dates = filter(self.holds_dates, self.filled)
-        return {*known.bookkeeping_columns(self.names), *dates} if self.named else set()
+        if not self.named:
+            return set()
+        return {*known.bookkeeping_columns(self.names), *filter(self.holds_dates, self.filled)}
 
     @cached_property
     def numeric(self) -> list[int]:
@@ -64,7 +65,7 @@ class Columns:
 
     @cached_property
     def could_name_agents(self) -> list[int]:
-        weights = {*known.weight_columns(self.names)} & {*self.numeric}
+        weights = {*filter(self.holds_values, known.weight_columns(self.names))}
         free = [k for k in self.filled if k not in self.bookkeeping and k not in weights]
         if len(self.filled) == 2 or not self.named:
             return sorted({self.filled[0], *free})

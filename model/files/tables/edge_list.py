@@ -121,8 +121,8 @@ def _read_names(columns: Columns, ends: Ends, as_lists: bool, reading: Reading) 
 def _check_same_people(columns: Columns, ends: Ends, named: Named) -> None:
     listens, speaks = np.zeros((2, len(named.nodes)), dtype=bool)
     listens[named.listeners] = speaks[named.speakers] = True
-    is_star = min(listens.sum(), speaks.sum()) <= 2
-    if not (listens & speaks).any() and not (is_star and not (columns.named and named.is_survey)):
+    may_be_star = not columns.named or known.end_columns(columns.names)
+    if not (listens & speaks).any() and not (may_be_star and min(listens.sum(), speaks.sum()) < 3):
         raise ask_for_ends(columns, [ends], suggest=False)
 
 

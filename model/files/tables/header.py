@@ -1,13 +1,14 @@
 """Where a list of ties begins, and what its columns are called."""
 
 import re
+from typing import NoReturn
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ....common.errors import InputError
-from ....common.words import quote
+from ....common.words import quote, some_of
 from ..cells import SPACE, Grid, Lines, mask, matches, texts
 from ..labels import tidy
 from ..options import ReadOptions, several
@@ -23,11 +24,12 @@ _CYTOSCAPE_NAME = r"^(?P<source>.+?) \([^()]+\) (?P<target>.+)$"
 
 def with_one_header(grid: Grid) -> tuple[Grid, list[str]]:
     """Qualtrics writes codes, then questions, then perhaps ids. The codes are returned apart."""
-    top = [grid.row(k)[:MOST_COLUMNS] for k in range(min(len(grid), 3))] + [[], []]
-    has_ids = '{"ImportId"' in "".join(top[2][:1])
-    if not has_ids and not ("StartDate" in top[0] and "Start Date" in top[1]):
-        return grid, []
-    return grid[~np.isin(np.arange(len(grid)), [0, 2 * has_ids])], top[0]
+    top = [*map(grid.text, range(min(len(grid), _TITLE_ROWS))), ""]
+    for k in range(1, len(top) - 1):
+        has_ids = '{"ImportId"' in top[k + 1]
+        if has_ids or ("StartDate" in top[k - 1] and "Start Date" in top[k]):
+            return grid[k:][np.arange(len(grid) - k) != (1 if has_ids else -1)], grid.row(k - 1)
+    return grid, []
 
 
 def find_columns(
@@ -121,33 +123,36 @@ def _count_titles(grid: Grid) -> int:
 def _is_header(grid: Grid) -> bool:
     """A header has words above numbers or dates, or asks something. A tie's names recur."""
     first, below = grid.row(0)[:MOST_COLUMNS], grid[1:]
-    if not len(below) or len(first) < 2:
-        return False
     words = ~is_value(texts(first)) & ~matches(texts(first), f"^{DATE}")
+    if not len(below) or len(first) < 2:
+        return bool(words.sum() > 2)
+    if is_number(texts(first[:2])).all() and is_number(below[:SAMPLE].column(0)).any():
+        return _counts_the_rest(first, below) and _ask_about(grid, "the numbers of nodes and edges")
     words[weight_columns(first)] = True
     under = [below[:SAMPLE].column(k) for k in range(min(len(first), 10))]
     values = np.array([is_value(cells).all() and not is_missing(cells).all() for cells in under])
-    dates = np.array([matches(cells, f"^{DATE}").all() for cells in under])
-    if is_number(texts(first[:2])).all() and is_number(under[0]).any():
-        if first[1:] != [str(len(below))] or len(below) < 4:
-            return False
-        n_nodes = len(pa.concat_arrays([below.column(0), below.column(1)]).unique())
-        if first[0] != str(n_nodes) or n_nodes >= len(below):
-            return False
-        doubt = "a tie, or the numbers of nodes and edges"
-    elif not first[0] or (words[:2] & values[:2]).all():
+    if not first[0] or (words[:2] & values[:2]).all():
         return True
-    elif len(below) > 2 and words[0] and values[:2].all() and not _recurs(first[:1], below):
-        doubt = f"a title or a tie: {quote(first[0])} stands above numbers"
-    elif _recurs(first[:2], below):
+    if len(below) > 2 and words[0] and values[:2].all() and not _recurs(first[:1], below):
+        _ask_about(grid, f"a title: {quote(first[0])} stands above numbers")
+    if _recurs(first[:2], below):
         return False
-    elif (words[:10] & dates).any() or (words[:10] & values)[2:].any():
+    dates = [matches(cells, f"^{DATE}").all() for cells in under]
+    if (words[:10] & dates).any() or (words[:10] & values)[2:].any():
         return True
-    elif is_number(texts(first[2:])).any():
+    if is_number(texts(first[2:])).any():
         return False
-    elif any(re.search(r"[?\uff1f]|\b(name|who|id)\b", cell, re.I) for cell in first):
-        return True
-    else:
-        doubt = f"a header or a tie: {quote(first[0])} and {quote(first[1])} appear nowhere else"
-    answers = {"It is a heading": True, "It is a tie": False}
-    raise ask(f"line {grid.lines[0]} could be {doubt}. Which is it?", "header", answers)
+    asks = any(re.search(r"[?\uff1f]|\b(name|who|id)\b", cell, re.I) for cell in first)
+    return asks or _ask_about(grid, f"a header: {some_of(first[:2])} appear nowhere else")
+
+
+def _counts_the_rest(first: list[str], below: Grid) -> bool:
+    if first[1:] != [str(len(below))] or len(below) < 4:
+        return False
+    n_nodes = len(pa.concat_arrays([below.column(0), below.column(1)]).unique())
+    return first[0] == str(n_nodes) and n_nodes < len(below)
+
+
+def _ask_about(grid: Grid, other: str) -> NoReturn:
+    text = f"line {grid.lines[0]} could be a tie, or {other}. Which is it?"
+    raise ask(text, "header", {"It is a heading": True, "It is a tie": False})

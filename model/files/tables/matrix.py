@@ -50,7 +50,7 @@ def _match_labels(matrix: Matrix, reading: Reading) -> tuple[list[str], list[str
     columns, notes = matrix.columns or rows, reading.report.notes
     matrix.body.refuse(np.array([not name for name in rows]), "has no label.")
     for side, names in (("row", rows), ("column", [] if matrix.questions else columns)):
-        if repeated := [name for name, uses in Counter(names).items() if uses > 1]:
+        if repeated := [name for name, uses in Counter(names).items() if name and uses > 1]:
             raise InputError(f"more than one {side} of the matrix is called {some_of(repeated)}.")
         if names and plain(names[-1]) in ("total", "totals", "sum", "grandtotal"):
             raise InputError(f"the last {side}, {names[-1]!r}, is no agent. Delete it.")

@@ -54,8 +54,11 @@ def _named_after_rows(head: list[str], below: Grid, header: bool | None) -> Matr
     n_words = int(np.append(is_number(texts(head[1:_PEEK])), True).argmax())
     for k in range(min(len(head) - 1, n_words + 1)):
         rows = [tidy(cell) for cell in below.column(k).to_pylist()]
-        values, people = below.without_columns(k + 1), set(rows) - {""}
-        names = head if not k and _lacks_corner(head, rows, below) else head[k + 1 :]
+        people, values, names = set(rows) - {""}, below.without_columns(1), head[1:]
+        if k:
+            values, names = below, [n * (j > k or n in people) for j, n in enumerate(head)]
+        elif _lacks_corner(head, rows, below):
+            names = head
         parts = [None if name in people else _IN_A_FORM.fullmatch(name[:1000]) for name in names]
         asked = {part[1] for part in parts if part and part[2] in people}
         questions = tuple(part[1] if part and part[1] in asked else "" for part in parts)

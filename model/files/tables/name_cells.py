@@ -18,12 +18,8 @@ from .splitting import SAMPLE
 
 # The second kind also occurs within a name, as in "Lee, Ann", so it is tried on what is left.
 BETWEEN_NAMES = ("[;|\n\u2028]", "[,/&+\u3001\uff0c]| (?:and|und|et|y) ")
-NOBODY = (
-    "na|nan|null|#?n/a|<na>|none|nobody|no[ -]?one|niemand|keine[rn]?|personne|nadie|[-.?\u2013]+"
-)
-_PERHAPS_NOBODY = (
-    r"\b(nobody|no one|none|not|don.?t|idk|myself|everyone)\b|^(no|me|all|0|-\d+|99+)$"
-)
+NOBODY = "na|nan|null|#?n/a|<na>|none|nobody|no[ -]?one|niemand|keiner?|personne|nadie|[-.?\u2013]+"
+_PERHAPS_NOBODY = r"\b(nobody|no one|none|not|don.?t|idk|everyone)\b|^(no|me|all|0|-\d+|99+)$"
 
 
 class Named(NamedTuple):
@@ -45,7 +41,8 @@ def name_agents(
     encoded = pa.concat_arrays([listeners, answers]).dictionary_encode()
     written, codes = encoded.dictionary, encoded.indices.to_numpy()
     listens = np.bincount(codes[:n_rows], minlength=len(written)) > 0
-    for marks in BETWEEN_NAMES:
+    once_each = bool(survey or listens.sum() == n_rows)
+    for marks in BETWEEN_NAMES if once_each else (BETWEEN_NAMES[0], ","):
         if (listed := _lists_names(written, listens, marks)[codes[n_rows:]]).any():
             marked = pc.if_else(listed, pc.replace_substring_regex(answers, marks, "\0"), answers)
             split = pc.split_pattern(marked, "\0")
@@ -53,14 +50,14 @@ def name_agents(
             rows = rows[pc.list_parent_indices(split).to_numpy()]
             notes.append(f"Split {counted(listed.sum(), 'cell')} into several names.")
             return name_agents(listeners, answers, rows, reading, survey)
-    reading.caps.check(agents=len(written) - 1 - len(reading.codes))
-    is_survey = bool(listens.sum() == n_rows) if survey is None else survey
+    is_survey = once_each and survey is not False
     nobody = _means_nobody(written, listens, is_survey, reading)
     if gaps := written.filter(nobody).to_pylist():
         notes.append(f"Read {some_of(gaps)} as nobody in {counted(nobody[codes].sum(), 'cell')}.")
     kept = ~nobody & is_filled(written)
     named = kept[codes[n_rows:]]
     rows, codes = rows[named], np.concatenate([codes[:n_rows], codes[n_rows:][named]])
+    reading.caps.check(agents=int(kept.sum()))
     nodes, position = number_names(written.filter(kept))
     codes = position[np.cumsum(kept) - 1][codes]
     if isinstance(nodes[0], str):
@@ -69,7 +66,8 @@ def name_agents(
         order = np.argsort(first_seen, kind="stable")
         nodes, codes = tuple(nodes[k] for k in order.tolist()), np.argsort(order)[codes]
         nodes, codes = merge_spellings(nodes, codes, n_rows, is_survey, reading)
-    if is_survey and len(absent := np.setdiff1d(codes[n_rows:], codes[:n_rows])):
+    absent = np.flatnonzero(np.bincount(codes[:n_rows], minlength=len(nodes)) == 0)
+    if is_survey and len(absent):
         notes.append(f"Named, but without a row: {some_of([nodes[k] for k in absent.tolist()])}.")
     has_codes = bool({*gaps} & {*reading.codes})
     return Named(nodes, codes[:n_rows], rows, codes[n_rows:], is_survey, has_codes)
@@ -79,11 +77,12 @@ def _lists_names(written: Texts, listens: Flags, marks: str) -> Flags:
     """Forms put all the boxes that someone ticked in one cell: `Ann, Bob` or `Ann;Bob`."""
     listed = ~listens
     listed[listed] = matches(written.filter(listed), marks)
-    listed[listed] = ~matches(written.filter(listed), f"^({NOBODY})$")
     if listed.any():
-        pieces = pc.split_pattern_regex(pc.utf8_lower(written.filter(listed)), marks).flatten()
+        listed &= ~mask(pc.is_in(pc.utf8_lower(written), texts(["n/a", "#n/a"])))
+        some = pc.utf8_lower(written.filter(listed)[: 10 * SAMPLE])
+        pieces = pc.split_pattern_regex(some, marks).flatten()
         people = pc.utf8_lower(written.filter(listens))
-        listed &= mask(pc.is_in(pc.utf8_trim_whitespace(pieces), people)).any()
+        listed &= mask(pc.is_in(people, pc.utf8_trim_whitespace(pieces))).any()
     return listed
 
 

@@ -266,7 +266,7 @@ CONTACTS = "".join(f"{31220 + 500 * k} {k % 4} {(k + 1) % 4}\n" for k in range(1
     [
         ("a,b,1\nb,c,-2\n", "line 2: the tie from 'b' to 'c' weighs -2", {"negative": "drop"}),
         ("1 2 1\n2 3 1\n3 1 1\n", "could be a matrix or a list", {"layout": "edges"}),
-        ("wer,wen\na,b\nb,a\n", "line 1 could be a header or a tie", {"header": True}),
+        ("wer,wen\na,b\nb,a\n", "line 1 could be a tie, or a header", {"header": True}),
         ("a;b;1,250\nb;a;3\n", "line 1: '1,250' could hold a decimal mark", {"decimal": ","}),
         ("a;b;1.250\nb;a;3\n", "line 1: '1.250' could hold a decimal mark", {"decimal": "."}),
         ("from,to\nZoë,Ann\n".encode("cp1252"), "line 2 is not UTF-8", {"encoding": "cp1252"}),
