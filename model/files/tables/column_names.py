@@ -33,7 +33,7 @@ _WEIGHT = (
 _RELATION = "(edge|tie|link|relation)?(type|kind)|relation(ship)?|interaction|layer|sentiment"
 _BOOKKEEPING = (
     "|index|row|no|unnamed0|(start|end|completion)?(time|date)(stamp|time)?|t|year|day|wave|"
-    "email(address)?|directed|age|gender|sex|suid|selected"
+    "email(address)?|directed|age|gender|sex|suid|selected|label"
 )
 
 

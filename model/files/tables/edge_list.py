@@ -111,18 +111,21 @@ def _read_names(columns: Columns, ends: Ends, as_lists: bool, reading: Reading) 
         endless = reading.options.layout == "lists" and reading.options.target is None
         wanted = np.isin(at, ends.targets) | (endless & (at >= len(names)))
         return name_agents(listeners, cells.filter(wanted), rows[wanted], reading, survey=True)
-    is_list = not columns.named or known.end_columns(names, surely=True)
+    survey = None if columns.named and not known.end_columns(names, surely=True) else False
     answers = body.column(ends.targets[0])
-    return name_agents(
-        listeners, answers, np.arange(len(body)), reading, False if is_list else None
-    )
+    return name_agents(listeners, answers, np.arange(len(body)), reading, survey)
 
 
 def _check_same_people(columns: Columns, ends: Ends, named: Named) -> None:
+    """Answers name those who have rows, unless the network is a star."""
     listens, speaks = np.zeros((2, len(named.nodes)), dtype=bool)
     listens[named.listeners] = speaks[named.speakers] = True
-    may_be_star = not columns.named or known.end_columns(columns.names)
-    if not (listens & speaks).any() and not (may_be_star and min(listens.sum(), speaks.sum()) < 3):
+    drawn = listens[named.speakers] & (named.speakers != named.listeners[named.rows])
+    if not columns.named or known.end_columns(columns.names):
+        is_network = drawn.any() or min(listens.sum(), speaks.sum()) < 3
+    else:
+        is_network = drawn.sum() >= max(1, named.is_survey * len(drawn) / 2)
+    if not is_network:
         raise ask_for_ends(columns, [ends], suggest=False)
 
 
@@ -138,9 +141,7 @@ def _check_lone_rows(lone: Grid, source: int, reading: Reading) -> None:
     names = lone.column(source)
     remark = matches(names, r"^(grand )?totals?$|^sum$|: |(\S+ ){5}")
     lone.refuse(remark, "looks like a remark or a total, not an agent. Delete it.")
-    reading.report.notes.append(
-        f"Some rows name an agent but no tie: {some_of(names, show=quote)}."
-    )
+    reading.report.notes.append(f"Rows without a tie: {some_of(names, show=quote)}.")
 
 
 def _find_direction(columns: Columns, others: list[int]) -> dict[int, Flags]:

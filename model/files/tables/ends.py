@@ -1,6 +1,6 @@
 """Which columns of a list hold the ends of its ties: the only reading, or else a question."""
 
-from itertools import combinations
+from itertools import combinations, compress
 from typing import NamedTuple
 
 from ....common.errors import InputError
@@ -26,7 +26,7 @@ def find_ends(columns: Columns, reading: Reading) -> Ends:
     options, names = reading.options, columns.names
     source = tuple(columns.find(wanted, "source") for wanted in several(options.source))
     targets = tuple(columns.find(wanted, "target") for wanted in several(options.target))
-    if {*source} & {*targets}:
+    if {*source} & {*targets} or len(names) in (len({*source}), len({*targets})):
         raise InputError("source and target name the same column.")
     if source and targets:
         return Ends(source, targets, True)
@@ -36,7 +36,7 @@ def find_ends(columns: Columns, reading: Reading) -> Ends:
         return Ends(source, targets or tuple(k for k in free if k > source[0]), True)
 
     pair, declared = _named_pair(columns)
-    order = dict.fromkeys([*pair[bool(source) :], *columns.could_name_agents, 0, 1])
+    order = dict.fromkeys([*pair[bool(source) :], *columns.could_name_agents, *range(len(names))])
     rest = (k for k in order if k not in source + targets)
     told = bool(source or targets or options.layout == "edges")
     first = Ends(source or (next(rest),), targets or (next(rest),), declared or told)
@@ -56,7 +56,7 @@ def find_ends(columns: Columns, reading: Reading) -> Ends:
         questions = surveys[0].questions
         if len(questions) > 1 or (options.relation and not known.relation_columns(names)):
             chosen = reading.choose_relations(list(questions), columns=columns.described)
-            questions = {q: questions[q] for q, keep in zip(questions, chosen, strict=True) if keep}
+            questions = dict(compress(questions.items(), chosen))
         return Ends(surveys[0].source, sum(questions.values(), ()), first.declared)
     found = [Ends(it.source, answers) for it in surveys[:4] for answers in it.questions.values()]
     if not found and not declared:

@@ -1,6 +1,7 @@
 """From the cells of an adjacency matrix to ties. Row listens to column."""
 
 from collections import Counter
+from itertools import compress
 
 import numpy as np
 import pyarrow.compute as pc
@@ -8,7 +9,7 @@ import pyarrow.compute as pc
 from ....common.errors import InputError
 from ....common.words import counted, quote, some_of
 from ..assembling import Ties
-from ..cells import SPACE, is_filled, mask
+from ..cells import SPACE, is_filled, mask, texts
 from ..codes import ask_about_codes
 from ..labels import as_labels
 from ..questions import ask_if_nobody
@@ -26,10 +27,8 @@ def read_matrix(matrix: Matrix, reading: Reading) -> Ties:
     column_nodes = np.array([position.get(name, -1) for name in columns])
     width = int(np.flatnonzero(column_nodes >= 0)[-1]) + 1
     short = (body.widths < width) & ((body.widths > 0) | (body.separator == SPACE))
-    body.refuse(
-        short | (body.used > len(columns)),
-        f"does not hold {counted(len(columns), 'value')}, one for each column of the matrix.",
-    )
+    odd = short | (body.used > len(columns))
+    body.refuse(odd, f"does not hold {counted(len(columns), 'value')}, one for each column.")
     cells = np.flatnonzero(is_filled(body.cells) & mask(pc.not_equal(body.cells, "0")))
     listeners = np.searchsorted(body.starts, cells, side="right") - 1
     inside = (listeners >= 0) & (cells < (body.starts + body.widths)[listeners])
@@ -37,6 +36,8 @@ def read_matrix(matrix: Matrix, reading: Reading) -> Ties:
     speakers = column_nodes[cells - body.starts[listeners]]
     ties = Ties(as_labels(names), listeners, speakers, body.lines[listeners]).where(speakers >= 0)
     written = body.cells.take(cells[speakers >= 0])
+    if matrix.questions:  # a ticked box may hold the name beside it
+        written = pc.if_else(pc.is_in(written, texts(names)), texts(["1"])[0], written)
     ties.weights = reading.weights(written, ties.lines.__getitem__, body.separator)
     ask_about_codes(ties, reading)
     report.format = "adjacency matrix" + (" with labels" if matrix.rows or matrix.columns else "")
@@ -56,17 +57,14 @@ def _match_labels(matrix: Matrix, reading: Reading) -> tuple[list[str], list[str
             raise InputError(f"the last {side}, {names[-1]!r}, is no agent. Delete it.")
     if matrix.questions:
         asked = list(dict.fromkeys(filter(None, matrix.questions)))
-        chosen = dict(zip(asked, reading.choose_relations(asked), strict=True))
-        columns = [
-            name if chosen.get(q) else "" for name, q in zip(columns, matrix.questions, strict=True)
-        ]
+        chosen = set(compress(asked, reading.choose_relations(asked)))
+        columns = [name * (q in chosen) for name, q in zip(columns, matrix.questions, strict=True)]
     in_rows = set(rows)
     if in_rows != set(columns) and len(rows) == len(columns) and same_by_position(rows, columns):
         notes.append("Matched columns to rows by position; their labels differ.")
         return rows, rows
     strays = {name: k for k, name in enumerate(columns) if name and name not in in_rows}
-    ignored = [n for n, k in strays.items() if n in reading.codes or _holds_text(matrix, k)]
-    if ignored:
+    if ignored := [n for n, k in strays.items() if n in reading.codes or _holds_text(matrix, k)]:
         notes.append(f"Ignored the columns {some_of(ignored)}.")
         columns = ["" if name in ignored else name for name in columns]
     only_columns, in_columns = [name for name in strays if name not in ignored], set(columns)

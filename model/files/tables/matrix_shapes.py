@@ -74,7 +74,7 @@ def _named_after_rows(head: list[str], below: Grid, header: bool | None) -> Matr
                 fits &= rows == names and len(rows) > 3 and (_numbered(rows) or _binary(values))
             if not fits:
                 continue
-        if is_value(values.column(shared[0])).mean() >= 0.5:
+        if asked or _holds_values(values.with_columns([*map(values.column, shared[:_PEEK])])):
             return Matrix(values, rows, names, True, questions if asked else ())
     return None
 

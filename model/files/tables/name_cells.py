@@ -19,7 +19,7 @@ from .splitting import SAMPLE
 # The second kind also occurs within a name, as in "Lee, Ann", so it is tried on what is left.
 BETWEEN_NAMES = ("[;|\n\u2028]", "[,/&+\u3001\uff0c]| (?:and|und|et|y) ")
 NOBODY = "na|nan|null|#?n/a|<na>|none|nobody|no[ -]?one|niemand|keiner?|personne|nadie|[-.?\u2013]+"
-_PERHAPS_NOBODY = r"\b(nobody|no one|none|not|don.?t|idk|everyone)\b|^(no|me|all|0|-\d+|99+)$"
+_PERHAPS_NOBODY = r"\b(nobody|no one|none|not|don.?t|idk)\b|^(no|me|all|0|-\d+|99+)$|[(?]|(\S+ ){4}"
 
 
 class Named(NamedTuple):
@@ -42,7 +42,8 @@ def name_agents(
     written, codes = encoded.dictionary, encoded.indices.to_numpy()
     listens = np.bincount(codes[:n_rows], minlength=len(written)) > 0
     once_each = bool(survey or listens.sum() == n_rows)
-    for marks in BETWEEN_NAMES if once_each else (BETWEEN_NAMES[0], ","):
+    spaces = [" +"] if once_each and is_number(listeners[:SAMPLE]).all() else []
+    for marks in (*BETWEEN_NAMES, *spaces) if once_each else (BETWEEN_NAMES[0], ","):
         if (listed := _lists_names(written, listens, marks)[codes[n_rows:]]).any():
             marked = pc.if_else(listed, pc.replace_substring_regex(answers, marks, "\0"), answers)
             split = pc.split_pattern(marked, "\0")
@@ -94,18 +95,18 @@ def _means_nobody(written: Texts, listens: Flags, is_survey: bool, reading: Read
     doubtful = matches(strangers, "^(?-i:Nan?)$" if is_survey else "^(nan?|null)$") & ~numbered
     nobody &= ~doubtful & (numbered or is_survey or reading.options.missing is None)
     if reading.options.missing is None and len(strangers):
-        if is_survey:  # such as "Ann (sometimes)" where Ann answered, or "Ann" where Ann Lee did
-            doubtful |= matches(strangers, _PERHAPS_NOBODY) | _begin_with(strangers, people)
-            doubtful |= mask(pc.is_in(strangers, pc.replace_substring_regex(people, " .*", "")))
         words = ~is_number(strangers) & ~nobody if numbered else nobody & False
-        doubtful |= words & (words.sum() <= min(2, len(written) // 4))
+        doubtful |= words & (is_survey or words.sum() <= min(2, len(written) // 4))
+        if is_survey:
+            doubtful |= matches(strangers, _PERHAPS_NOBODY) | _share_words(strangers, people)
         if names := strangers.filter(doubtful & ~nobody).to_pylist():
             raise ask_if_nobody(names, "some names have no row, and may be slips or mean nobody")
     strange[strange] = nobody | mask(pc.is_in(strangers, texts(reading.codes)))
     return strange
 
 
-def _begin_with(strangers: Texts, people: Texts) -> Flags:
-    starts = (rf"(?s)^(\pL+{more})[\s(]+\pL.*" for more in ("", r" \pL+"))
-    heads = (pc.replace_substring_regex(strangers, start, r"\1") for start in starts)
-    return np.asarray(np.any([mask(pc.is_in(head, people)) for head in heads], axis=0))
+def _share_words(strangers: Texts, people: Texts) -> Flags:
+    """Such as "sometimes Ann" where Ann answered, or "Ann" where Ann Lee did."""
+    words, others = pc.utf8_split_whitespace(strangers), pc.utf8_split_whitespace(people).flatten()
+    holders = pc.list_parent_indices(words).filter(pc.is_in(words.flatten(), people))
+    return np.isin(np.arange(len(strangers)), holders) | mask(pc.is_in(strangers, others))

@@ -44,6 +44,7 @@ def find_surveys(
     for indices in [source] if source else sources:
         people = pc.utf8_lower(columns.joined(indices))
         found = set(people.filter(pc.is_in(people, pieces)).unique().to_pylist())
+        found = {name for name in found if len(indices) == 1 or " " in name}
         once_each = bool(is_filled(people).all()) and len(people.unique()) == len(people)
         hits = {k: sum(not found.isdisjoint(cell) for cell in answers[k]) for k in answers}
         drawn = [k for k in hits if hits[k] and k not in indices and not columns.copies(k, indices)]

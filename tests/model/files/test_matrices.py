@@ -93,6 +93,13 @@ def test_a_column_without_a_row_may_be_an_agent_who_did_not_answer(read, asked):
     assert read(content, missing="c").edges == {("a", "b"): 1, ("b", "a"): 1}
 
 
+def test_ticked_boxes_that_hold_names_and_words_that_are_no_weights(read):
+    content = "Name,Whom? - a,Whom? - b\na,,b\nb,,\n"
+    assert read(content).edges == {("a", "b"): 1}
+    with pytest.raises(InputError, match="line 2: 'Often'"):
+        read(content.replace(",,b", ",,Often"))
+
+
 def test_a_column_of_text_is_no_agent(read):
     assert set(read(",sex,a,b\na,F,0,1\nb,M,0,0\n").edges) == {("a", "b")}
 

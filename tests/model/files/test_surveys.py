@@ -125,6 +125,8 @@ QUALTRICS = "StartDate|Progress|Q1|Q2\nStart Date|Progress|Your name|Whom do you
         (form("Name|Asks", "{name}|{all}", between="\n"), str),
         (form("Name|Asks", "{name}|{all}", between=" and "), str),
         (form("Name|Asks", "{name}|{all}", between=" / "), str),
+        (form("id|friends", "{own}|{all}", between=" ", spell=numbered), NUMBER.get),
+        ("Class 7B\n\n" + form(f"{QUALTRICS}\n{IDS}", "{time}|100|{name}|{all}"), str),
         (form("First name|Last name|Friend 1|Friend 2", "{name}|{last}|{a}|{b}", spell=full), full),
         (form("Nachname|Vorname|Wen fragst du?", "{last}|{name}|{all}", ";", spell=full), full),
         (
@@ -166,6 +168,7 @@ def test_a_file_with_one_reading_is_read(read, content, spell):
         (form("id|friend1|friend2", "{own}|{a}|{b}", spell=numbered, blank="-99"), "missing"),
         (form("Name|Friend 1|Friend 2", "{name}|{a}|{b}", blank="I don't know"), "missing"),
         (form("Name|Friend 1|Friend 2", "{name}|{a}|{b}", blank="Bo (a bit)"), "missing"),
+        (form("Name|Friend 1|Friend 2", "{name}|{a}|{b}", blank="sometimes Bo"), "missing"),
         (
             form("Time|Name|Class|Whom?", "{time}|{name}|7B|{all}") + "3/9/2026,Ed,7B,Ann\n",
             "source",
@@ -189,6 +192,8 @@ def test_a_file_with_more_readings_asks_and_suggests_the_right_one(read, asked, 
     [
         form("Name|Age|Gender", "{name}|1{rating}|F"),
         form("Name|Class", "{name}|7B"),
+        "Name,Nickname\nAnn,Annie\nBo,Bo\nCy,Cyrus\n",
+        "First name,Last name\nAnn,Lee\nLee,Chen\nCy,Diaz\n",
         form("Timestamp|Your name|Year group", "{time}|{name}|7{rating}"),
         form("Id|Label", "{k}|{name}"),
         form("Id|Label|timeset|degree", "{k}|{name}||{rating}"),
