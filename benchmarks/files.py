@@ -23,7 +23,7 @@ EDGES_PER_AGENT = 10
 MEASURE = """
 import json, re, sys, time
 from pathlib import Path
-import belief_samples.model.files.formats
+import belief_samples.model.files.formats.detection
 from belief_samples.model.files import load_network
 
 def megabytes(name):
@@ -56,6 +56,19 @@ def named_csv(size: int, ties: Ties) -> Iterator[str]:
 def quoted_csv(size: int, ties: Ties) -> Iterator[str]:
     yield '"from","to","weight"'
     yield from (f'"user {a}","user {b}",{weight}' for a, b, weight in ties)
+
+
+def survey(size: int, ties: Ties) -> Iterator[str]:
+    named: list[list[str]] = [[] for _ in range(size)]
+    for a, b, _ in ties:
+        named[a].append(f"user {b}")
+    yield "Timestamp,Your name,Class,Whom do you ask?"
+    yield from (f"1/2/2026,user {k},7B,{';'.join(names)}" for k, names in enumerate(named))
+
+
+def ucinet(size: int, ties: Ties) -> Iterator[str]:
+    yield f"dl n={size} format=edgelist1\ndata:"
+    yield from (f"{a + 1} {b + 1} {weight}" for a, b, weight in ties)
 
 
 def matrix(size: int, ties: Ties) -> Iterator[str]:
@@ -112,9 +125,11 @@ FORMATS: dict[str, tuple[str, Callable[[int, Ties], Iterable[str]]]] = {
     "edge list, gzipped": ("gz", snap),
     "CSV, names and weights": ("csv", named_csv),
     "CSV, quoted names": ("csv", quoted_csv),
+    "survey, names in one cell": ("csv", survey),
     "matrix, a tenth filled": ("csv", matrix),
     "Matrix Market": ("mtx", matrix_market),
     "Pajek": ("net", pajek),
+    "UCINET DL": ("dl", ucinet),
     "GML": ("gml", gml),
     "GEXF": ("gexf", gexf),
     "GraphML": ("graphml", graphml),

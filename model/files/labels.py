@@ -12,9 +12,10 @@ import pyarrow.compute as pc
 from ...common.arrays import Integers
 from ...common.words import counted, quote, some_of
 from .cells import Texts, matches, texts
-from .questions import ask
+from .questions import ask, ask_if_nobody
 from .reading import Reading
 from .report import Report
+from .values import is_number
 
 _INTEGER = r"^(0|-?[1-9]\d{0,17})$"
 # How pandas, NumPy and R write a whole number that they hold as a float.
@@ -38,7 +39,7 @@ def as_labels(names: list[str]) -> tuple[Hashable, ...]:
     return tuple(map(int, names)) if matches(texts(names), _INTEGER).all() else tuple(names)
 
 
-def number_names(written: Texts) -> tuple[tuple[Hashable, ...], Integers]:
+def _number_names(written: Texts) -> tuple[tuple[Hashable, ...], Integers]:
     """The labels for some distinct names, and the position of each name among them.
 
     Numbers are sorted; other names keep their order.
@@ -78,7 +79,30 @@ def choose_labels(ids: list[str], labels: list[str], report: Report) -> tuple[Ha
     return as_labels(names)
 
 
-def merge_spellings(
+def label_agents(
+    written: Texts, codes: Integers, rows: Integers, is_survey: bool, reading: Reading
+) -> tuple[tuple[Hashable, ...], Integers]:
+    """The nodes of a list, in the order in which it names them, and the node for each code.
+
+    `codes` point into `written`: first each row's listener, then those named in `rows`.
+    """
+    reading.caps.check(agents=len(written))
+    nodes, position = _number_names(written)
+    codes, n_rows = position[codes], len(codes) - len(rows)
+    if not isinstance(nodes[0], str):
+        return nodes, codes
+    words = written.filter(~is_number(written))
+    few = len(written) // 4 if is_survey else min(2, len(written) // 4)
+    if reading.options.missing is None and 0 < len(words) <= few:
+        raise ask_if_nobody(words.to_pylist(), "a few names are not numbers like the rest")
+    first_seen = np.full(len(nodes), 2 * n_rows)
+    np.minimum.at(first_seen, codes, np.concatenate([2 * np.arange(n_rows), 2 * rows + 1]))
+    order = np.argsort(first_seen, kind="stable")
+    nodes, codes = tuple(nodes[k] for k in order.tolist()), np.argsort(order)[codes]
+    return _merge_spellings(nodes, codes, n_rows, is_survey, reading)
+
+
+def _merge_spellings(
     nodes: tuple[Hashable, ...], codes: Integers, n_rows: int, is_survey: bool, reading: Reading
 ) -> tuple[tuple[Hashable, ...], Integers]:
     """Names that differ only in case or a final stop. An answer means the respondent so spelt."""

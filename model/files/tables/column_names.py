@@ -67,9 +67,8 @@ def nomination_columns(names: list[str]) -> list[int]:
 
 
 def heads_a_list(names: list[str]) -> bool:
-    if not any(map(str.isalpha, "".join(names)[:10_000])):
-        return False
-    return bool(end_columns(names)) or 1 < len(nomination_columns(names)) < len(names)
+    has_words = any(map(str.isalpha, "".join(names)[:10_000]))
+    return has_words and bool(end_columns(names) or 1 < len(nomination_columns(names)) < len(names))
 
 
 def question_of(name: str) -> str:

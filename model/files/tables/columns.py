@@ -1,6 +1,7 @@
 """The columns of a list of ties: what they are called, and what they hold."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -25,7 +26,7 @@ class Columns:
     names: list[str]
     body: Grid
     n_titles: int = 0
-    aliases: list[str] = field(default_factory=list)
+    aliases: Sequence[str] = ()
 
     @property
     def named(self) -> bool:
@@ -35,9 +36,8 @@ class Columns:
     def sample(self) -> list[Texts]:
         """The cells of each column that hold something, from rows spread over the table."""
         rows = self.body[:: 1 + len(self.body) // max(200, _CELLS_SAMPLED // len(self.names))]
-        return [
-            cells.filter(is_filled(cells)) for cells in map(rows.column, range(len(self.names)))
-        ]
+        columns = map(rows.column, range(len(self.names)))
+        return [cells.filter(is_filled(cells)) for cells in columns]
 
     @cached_property
     def filled(self) -> list[int]:
@@ -53,9 +53,8 @@ class Columns:
 
     @cached_property
     def bookkeeping(self) -> set[int]:
-        if not self.named:
-            return set()
-        return {*known.bookkeeping_columns(self.names), *filter(self.holds_dates, self.filled)}
+        dates = filter(self.holds_dates, self.filled)
+        return {*known.bookkeeping_columns(self.names), *dates} if self.named else set()
 
     @cached_property
     def numeric(self) -> list[int]:
@@ -93,17 +92,14 @@ class Columns:
 
     def joined(self, indices: tuple[int, ...]) -> Texts:
         """One column, or several as one: a first name and a last."""
-        first, *more = map(self.body.column, indices)
-        if not more:
-            return first
-        return pc.utf8_trim_whitespace(pc.binary_join_element_wise(first, *more, texts([" "])[0]))
+        if len(indices) == 1:
+            return self.body.column(indices[0])
+        cells = pc.binary_join_element_wise(*map(self.body.column, indices), texts([" "])[0])
+        return pc.utf8_trim_whitespace(cells)
 
     def key(self, index: int) -> str | int:
         name = self.names[index]
         return name if 0 < len(name) <= 60 and self.names.count(name) == 1 else index + 1
-
-    def keys(self, indices: tuple[int, ...]) -> str | int | list[str | int]:
-        return [self.key(k) for k in indices] if len(indices) > 1 else self.key(indices[0])
 
     def label(self, *indices: int) -> str:
         shown = some_of(indices, 8, lambda k: quote(self.names[k]) if self.names[k] else str(k + 1))
@@ -125,7 +121,5 @@ class Columns:
         if str(wanted).isdecimal() and 1 <= int(wanted) <= len(self.names):
             return int(wanted) - 1
         there = some_of(self.names, 12) if self.named else f"numbered 1 to {len(self.names)}"
-        raise InputError(
-            f"{argument} is {wanted!r}, but the columns are {there}."
-            + suggest(wanted, filter(None, self.names))
-        )
+        hint = suggest(wanted, filter(None, self.names))
+        raise InputError(f"{argument} is {wanted!r}, but the columns are {there}.{hint}")

@@ -107,7 +107,8 @@ def ask_for_ends(columns: Columns, readings: list[Ends], suggest: bool = True) -
     choices = []
     for source, targets, _, _ in readings:
         label = f"Those in {columns.label(*source)} listen to {columns.label(*targets)}"
-        options = {"source": columns.keys(source), "target": columns.keys(targets)}
+        keys = ([*map(columns.key, side)] for side in (source, targets))
+        options = dict(zip(("source", "target"), (k if k[1:] else k[0] for k in keys), strict=True))
         choices.append(Choice(label, options))
         after = max(source + targets) + 1
         if suggest and columns.named and after in columns.numeric:

@@ -1,10 +1,10 @@
 """Where a list of ties begins, and what its columns are called."""
 
 import re
+from itertools import accumulate
 from typing import NoReturn
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ....common.errors import InputError
@@ -32,10 +32,9 @@ def with_one_header(grid: Grid) -> tuple[Grid, list[str]]:
     return grid, []
 
 
-def find_columns(
-    grid: Grid, comments: list[str], codes: list[str], options: ReadOptions
-) -> Columns:
+def find_columns(grid: Grid, comments: list[str], options: ReadOptions) -> Columns:
     """A header holds usual names or the user's, or else is unlike the rows below it."""
+    grid, codes = with_one_header(grid)
     asked = several(options.source) + several(options.target) + several(options.weight)
     wanted = {plain(name) for name in asked if isinstance(name, str) and not name.isdecimal()}
 
@@ -64,9 +63,7 @@ def _under(grid: Grid, top: int, codes: list[str]) -> Columns:
     names, body = grid.row(top), grid[top + 1 :]
     if len(body) and "Open-Ended Response" in body.row(0):  # SurveyMonkey names a question once
         names += [""] * (len(body.row(0)) - len(names))
-        for k in range(1, len(names)):
-            names[k] = names[k] or names[k - 1]
-        body = body[1:]
+        names, body = [*accumulate(names, lambda last, name: name or last)], body[1:]
     if len(names) > MOST_COLUMNS:
         raise InputError(f"its header has {len(names):,} columns, too many for a list.")
     if not len(body):
@@ -85,10 +82,10 @@ def _under(grid: Grid, top: int, codes: list[str]) -> Columns:
 def _names_agents(names: list[str], body: Grid) -> bool:
     """A row like `u v` or `n1 n2` is a tie when those names turn up again below it."""
     ends = end_columns(names)
-    if ends is None or plain(names[ends[0]]) in ("source", "from"):
+    if ends and plain(names[ends[0]]) in ("source", "from"):
         return False
-    has_numbers = len(body) and len(names) > 2 and is_number(texts(names[2:])).all()
-    return bool(has_numbers) or _recurs([names[end] for end in ends], body)
+    has_numbers = ends and len(body) and len(names) > 2 and is_number(texts(names[2:])).all()
+    return bool(has_numbers) or _recurs([names[k] for k in ends] if ends else names[:2], body)
 
 
 def _recurs(names: list[str], body: Grid) -> bool:
@@ -127,7 +124,10 @@ def _is_header(grid: Grid) -> bool:
     if not len(below) or len(first) < 2:
         return bool(words.sum() > 2)
     if is_number(texts(first[:2])).all() and is_number(below[:SAMPLE].column(0)).any():
-        return _counts_the_rest(first, below) and _ask_about(grid, "the numbers of nodes and edges")
+        counts = len(below) > 3 and first[1:] == [str(len(below))]
+        n_nodes = len({*below.column(0).unique(), *below.column(1).unique()}) if counts else 0
+        counts &= first[0] == str(n_nodes) and n_nodes < len(below)
+        return counts and _ask_about(grid, "the numbers of nodes and edges")
     words[weight_columns(first)] = True
     under = [below[:SAMPLE].column(k) for k in range(min(len(first), 10))]
     values = np.array([is_value(cells).all() and not is_missing(cells).all() for cells in under])
@@ -144,13 +144,6 @@ def _is_header(grid: Grid) -> bool:
         return False
     asks = any(re.search(r"[?\uff1f]|\b(name|who|id)\b", cell, re.I) for cell in first)
     return asks or _ask_about(grid, f"a header: {some_of(first[:2])} appear nowhere else")
-
-
-def _counts_the_rest(first: list[str], below: Grid) -> bool:
-    if first[1:] != [str(len(below))] or len(below) < 4:
-        return False
-    n_nodes = len(pa.concat_arrays([below.column(0), below.column(1)]).unique())
-    return first[0] == str(n_nodes) and n_nodes < len(below)
 
 
 def _ask_about(grid: Grid, other: str) -> NoReturn:

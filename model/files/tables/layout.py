@@ -10,8 +10,7 @@ from ..reading import Reading
 from ..report import ROWS_SHOWN
 from .edge_list import read_list
 from .header import find_columns, with_one_header
-from .matrix import read_matrix
-from .matrix_shapes import find_matrix
+from .matrix import find_matrix, read_matrix
 from .splitting import Table
 
 _DECLARED = r"[#%]\s*(?:(?:graph |network )?type:\s*)?(un)?directed(?:\s*$|[,:]| graph| network)"
@@ -20,7 +19,7 @@ _DECLARED = r"[#%]\s*(?:(?:graph |network )?type:\s*)?(un)?directed(?:\s*$|[,:]|
 def read_ties(table: Table, reading: Reading) -> Ties:
     options, report = reading.options, reading.report
     reading.outline.show([table.grid.row(k) for k in range(min(len(table.grid), ROWS_SHOWN))])
-    grid, aliases = with_one_header(table.grid)
+    grid, _ = with_one_header(table.grid)
     is_list = options.source or options.target or options.layout in ("edges", "lists")
     if matrix := None if is_list else find_matrix(grid, options.header):
         if not matrix.sure and options.layout is None:
@@ -32,7 +31,7 @@ def read_ties(table: Table, reading: Reading) -> Ties:
         size = f"{counted(len(grid), 'row')} and {counted(grid.used.max(), 'column')}"
         raise InputError(f"its {size} make no square matrix of numbers, with or without labels.")
     else:
-        columns = find_columns(grid, table.comments, aliases, options)
+        columns = find_columns(table.grid, table.comments, options)
         ties, n_titles = read_list(columns, reading), columns.n_titles
 
     report.format += f" ({table.origin})"

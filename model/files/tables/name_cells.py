@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from ....common.arrays import Flags, Integers
 from ....common.words import counted, some_of
 from ..cells import Texts, is_filled, mask, matches, texts
-from ..labels import merge_spellings, number_names
+from ..labels import label_agents
 from ..questions import ask_if_nobody
 from ..reading import Reading
 from ..values import is_number
@@ -58,15 +58,8 @@ def name_agents(
     kept = ~nobody & is_filled(written)
     named = kept[codes[n_rows:]]
     rows, codes = rows[named], np.concatenate([codes[:n_rows], codes[n_rows:][named]])
-    reading.caps.check(agents=int(kept.sum()))
-    nodes, position = number_names(written.filter(kept))
-    codes = position[np.cumsum(kept) - 1][codes]
-    if isinstance(nodes[0], str):
-        first_seen = np.full(len(nodes), 2 * n_rows)
-        np.minimum.at(first_seen, codes, np.concatenate([2 * np.arange(n_rows), 2 * rows + 1]))
-        order = np.argsort(first_seen, kind="stable")
-        nodes, codes = tuple(nodes[k] for k in order.tolist()), np.argsort(order)[codes]
-        nodes, codes = merge_spellings(nodes, codes, n_rows, is_survey, reading)
+    codes = (np.cumsum(kept) - 1)[codes]
+    nodes, codes = label_agents(written.filter(kept), codes, rows, is_survey, reading)
     absent = np.flatnonzero(np.bincount(codes[:n_rows], minlength=len(nodes)) == 0)
     if is_survey and len(absent):
         notes.append(f"Named, but without a row: {some_of([nodes[k] for k in absent.tolist()])}.")
@@ -94,13 +87,10 @@ def _means_nobody(written: Texts, listens: Flags, is_survey: bool, reading: Read
     nobody, numbered = matches(strangers, f"^({NOBODY})$"), is_number(people[:SAMPLE]).all()
     doubtful = matches(strangers, "^(?-i:Nan?)$" if is_survey else "^(nan?|null)$") & ~numbered
     nobody &= ~doubtful & (numbered or is_survey or reading.options.missing is None)
-    if reading.options.missing is None and len(strangers):
-        words = ~is_number(strangers) & ~nobody if numbered else nobody & False
-        doubtful |= words & (is_survey or words.sum() <= min(2, len(written) // 4))
-        if is_survey:
-            doubtful |= matches(strangers, _PERHAPS_NOBODY) | _share_words(strangers, people)
-        if names := strangers.filter(doubtful & ~nobody).to_pylist():
-            raise ask_if_nobody(names, "some names have no row, and may be slips or mean nobody")
+    if is_survey and len(strangers):
+        doubtful |= matches(strangers, _PERHAPS_NOBODY) | _share_words(strangers, people)
+    if reading.options.missing is None and (names := strangers.filter(doubtful & ~nobody)):
+        raise ask_if_nobody(names.to_pylist(), "some names have no row, and may mean nobody")
     strange[strange] = nobody | mask(pc.is_in(strangers, texts(reading.codes)))
     return strange
 

@@ -64,11 +64,8 @@ def _with_typed_rows(grid: Grid, lines: Lines, quoted: bool) -> Grid:
     """A row typed among tabs may have spaces instead. Its words are then cells elsewhere."""
     bare = grid[grid.widths == 1]
     words = Grid.split(Lines(bare.column(0), bare.lines))
-    typed = words.widths > 1
-    for k in (0, 1):
-        typed &= mask(
-            pc.is_in(words.column(k), grid.cells.filter(pc.is_in(grid.cells, words.cells)))
-        )
+    known = grid.cells.filter(pc.is_in(grid.cells, words.cells))
+    typed = (words.widths > 1) & mask(pc.and_(*(pc.is_in(words.column(k), known) for k in (0, 1))))
     if not typed.any():
         return grid
     tabbed = pc.replace_substring_regex(pc.ascii_trim_whitespace(lines.texts), " +", "\t")

@@ -43,8 +43,8 @@ def find_surveys(
     surveys = []
     for indices in [source] if source else sources:
         people = pc.utf8_lower(columns.joined(indices))
-        found = set(people.filter(pc.is_in(people, pieces)).unique().to_pylist())
-        found = {name for name in found if len(indices) == 1 or " " in name}
+        met = people.filter(pc.is_in(people, pieces)).unique().to_pylist()
+        found = {name for name in met if len(indices) == 1 or " " in name}
         once_each = bool(is_filled(people).all()) and len(people.unique()) == len(people)
         hits = {k: sum(not found.isdisjoint(cell) for cell in answers[k]) for k in answers}
         drawn = [k for k in hits if hits[k] and k not in indices and not columns.copies(k, indices)]
@@ -52,9 +52,8 @@ def find_surveys(
         most = min(_LONGEST_SCALE, len(people) // 2)  # fewer distinct numbers could be ratings
         varied = [k for k in drawn if len(columns.sample[k].unique()) > most]
         asked = {asks[k] for k in evident + varied * (once_each or not evident) if k in asks}
-        questions: dict[str, tuple[int, ...]] = {}
-        for k in (k for k in usable if k not in indices and asks[k] in asked):
-            questions[asks[k]] = (*questions.get(asks[k], ()), k)
+        members = [k for k in usable if k not in indices and asks[k] in asked]
+        questions = {asks[k]: tuple(j for j in members if asks[j] == asks[k]) for k in members}
         is_evident = any(k in named or 2 * hits[k] >= len(answers[k]) for k in evident)
         matched = sum(hits[k] for k in evident or varied) * once_each
         if questions:

@@ -1,18 +1,17 @@
 """Which column of a list holds the weights, if any does."""
 
-from contextlib import suppress
-
 import numpy as np
+import pyarrow.compute as pc
 
-from ....common.errors import InputError
 from ..assembling import Ties
+from ..cells import matches
 from ..options import ReadOptions
 from ..questions import ask_for_weights
-from ..values import is_absent, is_binary, read_numbers
+from ..values import is_absent, is_binary
 from . import column_names as known
 from .columns import Columns
 
-_ROWS_COMPARED = 20_000
+_ROWS_COMPARED = 5000
 
 
 def weight_by_name(
@@ -48,22 +47,17 @@ def weight_by_position(
         return first
     if options.unweighted or (times == numeric == [0]):
         return None
-    doubt, candidates = (
-        "could hold weights, or times or other numbers",
-        sorted(numeric, key=times.__contains__),
-    )
+    candidates, doubt = sorted(numeric, key=times.__contains__), "could hold weights, or times"
     raise ask_for_weights(candidates, columns.described, doubt, likely=times != numeric)
 
 
 def _could_be_times(columns: Columns, index: int, ties: Ties) -> bool:
     """Years, dates and clocks are large; days rise down the rows, or tell a pair's rows apart."""
-    values = np.zeros(0)
-    with suppress(InputError):
-        values = read_numbers(columns.body[:_ROWS_COMPARED].column(index), str)
-    values = values[~np.isnan(values)]
+    cells = columns.body[:_ROWS_COMPARED].column(index)
+    values = pc.cast(cells.filter(matches(cells, r"^\d+(\.\d+)?(e\+\d+)?$")), "float64").to_numpy()
     if not values.size or values.max() <= 1:
         return False
-    whole = (values == np.floor(values)).all()
+    whole = len(values) > len(cells) / 2 and (values == np.floor(values)).all()
     pairs = ties.listeners[:_ROWS_COMPARED] * len(ties.nodes) + ties.speakers[:_ROWS_COMPARED]
     rises = (np.diff(values) >= 0).all() and values[-1] > values[0]
     is_log = values.size > 4 and (rises or len(np.unique(pairs)) < 0.9 * len(pairs))

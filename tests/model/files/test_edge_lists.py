@@ -274,6 +274,7 @@ CONTACTS = "".join(f"{31220 + 500 * k} {k % 4} {(k + 1) % 4}\n" for k in range(1
         ("from,to,kin\na,b,0\nb,c,1\nc,d,1\n", "whether it exists", {"unweighted": True}),
         ("1 2\n2 3\n3 1 2 4\n4 1\n5 1\n", "line 3 ('3 1 2 4') does not", {"layout": "lists"}),
         ("a,b,c\nb,c,a\nc,a,d\nd,a,b\n", "more than one way", {"source": 1, "target": [2, 3]}),
+        ("1 2\n2 3\n3 4\nl 4\n", "not numbers like the rest: 'l'", {"missing": []}),
         ("a:b\nb:a\n", "have one column", {"separator": ":"}),
         ("4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", "numbers of nodes and edges", {"header": True}),
         ("Wave 1\n1 2\n2 3\n3 1\n", "'Wave' stands above numbers", {"header": True}),

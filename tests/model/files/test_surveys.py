@@ -184,7 +184,7 @@ def test_a_file_with_more_readings_asks_and_suggests_the_right_one(read, asked, 
     question = asked(content)
     assert question.option == option
     edges = read(content, **question.suggested.options).edges
-    assert edges in ({tie: 1 for tie in TIES}, {(NUMBER[a], NUMBER[b]): 1 for a, b in TIES})
+    assert edges in (dict.fromkeys(TIES, 1), {(NUMBER[a], NUMBER[b]): 1 for a, b in TIES})
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ LABELS = 'labels:\n"Ann Lee",Bo,Cy\n'
     "content",
     [
         f"dl n=3\n{LABELS}data:\n0 1 1\n0 0 0\n0 1 0\n",
-        "DL N = 3, FORMAT = FULLMATRIX\r\nLABELS:\r\nAnn Lee,Bo,Cy\r\nDATA: 0,1,1,0\r\n0,0,0,1,1E38",
+        "DL N = 3, FORMAT = FM\r\nLABELS:\r\nAnn Lee,Bo,Cy\r\nDATA: 0,1,1,0\r\n0,0,0,1,1E38",
         'DL\nNR=3 NC=3\nROW LABELS:\n"Ann Lee"\nBo\nCy\nCOLUMN LABELS:\nCy Bo "Ann Lee"\n'
         "DATA:\n1 1 0\n0 0 0\n0 1 0\n",
         f"dl n 3 diagonal = absent\n{LABELS}data:\n1 1\n0 0\n0 1\n",
