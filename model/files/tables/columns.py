@@ -68,12 +68,13 @@ class Columns:
         free = [k for k in self.filled if k not in self.bookkeeping and k not in weights]
         if len(self.filled) == 2 or not self.named:
             return sorted({self.filled[0], *free})
-        return [k for k in free if not self.holds_marks(k)]
+        return free[:2] + [k for k in free[2:] if not self.holds_marks(k)]
 
     @cached_property
     def nominations(self) -> set[int]:
         """Under a name such as Friend, ones and zeros say whether a pair are friends, not who."""
-        return {k for k in known.nomination_columns(self.names) if not self.holds_marks(k)}
+        found = known.nomination_columns(self.names)
+        return set() if all(map(self.holds_marks, found)) else set(found)
 
     def holds_marks(self, index: int) -> bool:
         cells = self.sample[index]

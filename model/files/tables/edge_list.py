@@ -121,11 +121,9 @@ def _check_same_people(columns: Columns, ends: Ends, named: Named) -> None:
     listens, speaks = np.zeros((2, len(named.nodes)), dtype=bool)
     listens[named.listeners] = speaks[named.speakers] = True
     drawn = listens[named.speakers] & (named.speakers != named.listeners[named.rows])
-    if not columns.named or known.end_columns(columns.names):
-        is_network = drawn.any() or min(listens.sum(), speaks.sum()) < 3
-    else:
-        is_network = drawn.sum() >= max(1, named.is_survey * len(drawn) / 2)
-    if not is_network:
+    is_list = not columns.named or known.end_columns(columns.names)
+    is_star = is_list and min(listens.sum(), speaks.sum()) < 3
+    if not is_star and drawn.sum() < max(1, (named.is_survey and not is_list) * len(drawn) / 2):
         raise ask_for_ends(columns, [ends], suggest=False)
 
 
@@ -151,8 +149,8 @@ def _find_direction(columns: Columns, others: list[int]) -> dict[int, Flags]:
         one_way, both = ("true|yes|1", "false|no|0") if name == "directed" else _DIRECTIONS
         # A Type column may instead hold kinds of tie, one of which happens to be "mutual".
         is_named = name in ("type", "edgetype", "direction", "directed")
-        is_named &= matches(cells, f"^({one_way}|{both})$").all()
-        if is_named or matches(cells, "^(un)?directed$").any():
+        declares = is_named and matches(cells, f"^({one_way}|{both})$").all()
+        if declares or matches(cells, "^(un)?directed$").any():
             encoded = columns.body.column(k).dictionary_encode()
             written, codes = encoded.dictionary, encoded.indices.to_numpy()
             odd = ~matches(written, f"^(|{one_way}|{both})$")

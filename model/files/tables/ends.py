@@ -42,8 +42,9 @@ def find_ends(columns: Columns, reading: Reading) -> Ends:
     first = Ends(source or (next(rest),), targets or (next(rest),), declared or told)
     if not columns.named:
         return first if told else _by_position(columns, first)
-    has_ids = not pair and len(columns.filled) > 2 and known.identifier_columns(names)
-    just_two = len({*columns.could_name_agents, *source, *targets, *pair}) == 2 and not has_ids
+    two = {*columns.could_name_agents, *source, *targets, *pair}
+    is_roster = known.identifier_columns(names) or any(map(columns.holds_marks, two))
+    just_two = len(two) == 2 and (pair or len(columns.filled) == 2 or not is_roster)
     is_usual = declared and known.plain(names[pair[1]]) in ("target", "to")
     completes = told and pair and columns.nominations <= {*pair}
     if just_two or is_usual or completes or options.layout == "edges":
@@ -88,7 +89,7 @@ def _by_position(columns: Columns, first: Ends) -> Ends:
     ends, pairs = first.source + first.targets, list(combinations(columns.filled[:10], 2))
     if len(pairs) < 3:
         return first
-    is_block = len(pairs) > 6 or columns.holds_marks(ends[0]) or not columns.holds_values(ends[0])
+    is_block = len(pairs) > 6 or columns.holds_marks(ends[0]) or ends[0] not in columns.numeric
     unlike_agents = matches(columns.sample[ends[1]], r"^([01]|\d*[.,]\d*[1-9]\d*)$")
     if is_block and unlike_agents.sum() > max(2, len(unlike_agents) / 2):
         raise ask_for_ends(columns, [first], suggest=False)

@@ -1,7 +1,6 @@
 """Where a list of ties begins, and what its columns are called."""
 
 import re
-from itertools import accumulate
 from typing import NoReturn
 
 import numpy as np
@@ -61,11 +60,11 @@ def find_columns(grid: Grid, comments: list[str], options: ReadOptions) -> Colum
 
 def _under(grid: Grid, top: int, codes: list[str]) -> Columns:
     names, body = grid.row(top), grid[top + 1 :]
-    if len(body) and "Open-Ended Response" in body.row(0):  # SurveyMonkey names a question once
-        names += [""] * (len(body.row(0)) - len(names))
-        names, body = [*accumulate(names, lambda last, name: name or last)], body[1:]
     if len(names) > MOST_COLUMNS:
         raise InputError(f"its header has {len(names):,} columns, too many for a list.")
+    if len(body) and "Open-Ended Response" in body.row(0):  # SurveyMonkey names a question once
+        names += [""] * (len(body.row(0)[:MOST_COLUMNS]) - len(names))
+        names, body = [next(filter(None, names[k::-1]), "") for k in range(len(names))], body[1:]
     if not len(body):
         raise InputError("it has a header but no ties.")
     counts = all(cell.as_py() == str(k) for k, cell in enumerate(body[:SAMPLE].column(0), 1))

@@ -63,7 +63,7 @@ def find_surveys(
 
 def _pieces(columns: Columns, index: int) -> list[set[str]]:
     """For each of some answers, the names that it could be made of."""
-    (strong, weak), answers = BETWEEN_NAMES, pc.utf8_lower(columns.sample[index][:SAMPLE])
-    cells = [cell for cell in answers.to_pylist() if not re.fullmatch(NOBODY, cell)]
-    split = ({cell, *re.split(strong, cell), *re.split(weak, cell)} for cell in cells)
+    answers = pc.utf8_lower(columns.sample[index][:SAMPLE]).to_pylist()
+    cells = [cell for cell in answers if not re.fullmatch(NOBODY, cell)]
+    split = ({cell}.union(*(re.split(marks, cell) for marks in BETWEEN_NAMES)) for cell in cells)
     return [{*map(str.strip, pieces)} - {""} for pieces in split]

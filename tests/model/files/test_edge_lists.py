@@ -307,7 +307,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(read, content, messa
         ("from,to\na,b\nfrom,to\nb,a\n", 3),
         ('from,to\n"a\nb",c\n"d,e\nf,g\n', 4),
         ("1 2\n2 3\n3\n3 1\n", 3),
-        ("1 2\n2 3\noops\n3 1\n", 3),
+        ("a b\nb c\noops\nc a\n", 3),
         ("Ann Bob\nBob Cy\nAnn Lee Cy\nCy Ann\n", 3),
         ("Source,Target,Type\na,b,Directed\nb,c,Undirectd\n", 3),
     ],

@@ -207,6 +207,10 @@ def test_a_roster_is_no_network(asked, content):
     assert asked(content).option == "source"
 
 
+def test_ids_from_zero_are_not_marks(read):
+    assert len(read("ego,nominee1,nominee2\n0,1,2\n1,0,2\n2,0,1\n").edges) == 6
+
+
 def test_a_pupil_who_was_absent_is_an_agent(read):
     result = read("Name,Friend 1,Friend 2\nAnn,Bo,\nBo,Ann,Flo\n")
     assert set(result.edges) == {("Ann", "Bo"), ("Bo", "Ann"), ("Bo", "Flo")}
