@@ -44,7 +44,7 @@ def read_pajek(text: str, reading: Reading) -> Ties:
         labels = [_ESCAPE.sub(lambda it: it[1] or html.unescape(it[0]), name) for name in labels]
     nodes = choose_labels([str(k + first) for k in range(size)], labels, reading.report)
 
-    lines, wanted = _choose_relations(lines, section, reading)
+    lines, wanted = _choose_relations(lines, section, reading) if ":" in text else (lines, True)
     parts, undirected = [], []
     for kind in _SECTIONS[2:]:
         grid = Grid.split(lines.where(wanted & (section == _SECTIONS.index(kind))))

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 
-_LISTENER = "source|src|from|ego|listener|follower|nominator|respondent|sender|origin|start|chooser"
+_LISTENER = "source|src|from|ego|(listen|follow|choos)er|sende?r?|nominator|respondent|origin|start"
 _SPEAKER = (
     "target|tgt|trg|dst|dest|destination|to|alter|speaker|followee|followed|nominee|nominated|"
-    "receiver|recipient|end|chosen|listensto"
+    "receiver?|recipient|end|chosen|listensto"
 )
 _NAMED = "friend|bestfriend|advis[eo]r|choice|nomination|contact|neighbou?r|partner|" + _SPEAKER
 _ANYONE = "node|vertex|id|name|user|person|agent|actor|student|character|author|var|v|x|n"
-_SUFFIX = "(node|vertex|user)?(id|name|label)?"
+_SUFFIX = "(node|vertex|user)?(id|name|label|col)?"
 _RESPONDENT = f"({_LISTENER}|{_ANYONE}|your(full)?name|pupil|participant){_SUFFIX}"
 _RANK = r"\d+(st|nd|rd|th)?|first|second|third|fourth|fifth|best|closest|next|other|another"
 # A number that tells questions or occasions apart, where others only rank the answers.
@@ -22,7 +22,6 @@ _ENDS = (
     (f"(node|id)?({_LISTENER}){_SUFFIX}", f"(node|id)?({_SPEAKER}){_SUFFIX}"),
     (_RESPONDENT, f"({_NAMED}){_SUFFIX}"),
     (f"({_ANYONE})(id)?[1a]", f"({_ANYONE})(id)?[2b]"),
-    ("your(full)?name", "whom?.*"),
     ("i", "j"),
     ("u", "v"),
 )
@@ -30,7 +29,7 @@ _WEIGHT = (
     "(edge|tie|link)?(weights?|strength|value)|w|wt|wgt|count|n|freq|frequency|trust|influence|"
     "intensity|score|rating|sign|tie|tied|connected|gewicht|poids|peso"
 )
-_RELATION = "(edge|tie|link|relation)?(type|kind)|relation(ship)?|interaction|layer|sentiment"
+_RELATION = "(edge|tie|link|relation)?(type|kind)|relation(ship)?|(shared)?interaction|layer"
 _BOOKKEEPING = (
     "|index|row|no|unnamed0|(start|end|completion)?(time|date)(stamp|time)?|t|year|day|wave|"
     "email(address)?|directed|age|gender|sex|suid|selected|label"

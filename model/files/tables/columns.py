@@ -42,8 +42,9 @@ class Columns:
     @cached_property
     def filled(self) -> list[int]:
         """The columns that hold something in any row."""
-        if all(map(len, self.sample)):
-            return list(range(len(self.names)))
+        if sum(not len(cells) for cells in self.sample) < 4:
+            whole = (cells or self.body.column(k) for k, cells in enumerate(self.sample))
+            return [k for k, cells in enumerate(whole) if is_filled(cells).any()]
         cells, _, columns = self.body.flat()
         return np.flatnonzero(np.bincount(columns[is_filled(cells)])[: len(self.names)]).tolist()
 
@@ -78,7 +79,7 @@ class Columns:
 
     def holds_marks(self, index: int) -> bool:
         cells = self.sample[index]
-        return len(self.body) > 2 and bool(is_binary(cells).all()) and len(cells.unique()) != 1
+        return len(self.body) > 2 and bool(is_binary(cells).all()) and len(cells.unique()) > 1
 
     def copies(self, index: int, others: tuple[int, ...]) -> bool:
         """Whether most rows repeat those names, as when a form records a name and asks for it."""

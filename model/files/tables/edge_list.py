@@ -17,8 +17,6 @@ from .ends import Ends, ask_for_ends, find_ends
 from .name_cells import Named, name_agents
 from .weight_column import weight_by_name, weight_by_position
 
-_DIRECTIONS = ("directed", "undirected|mutual")
-
 
 def read_list(columns: Columns, reading: Reading) -> Ties:
     body, options, report, outline = columns.body, reading.options, reading.report, reading.outline
@@ -112,8 +110,7 @@ def _read_names(columns: Columns, ends: Ends, as_lists: bool, reading: Reading) 
         wanted = np.isin(at, ends.targets) | (endless & (at >= len(names)))
         return name_agents(listeners, cells.filter(wanted), rows[wanted], reading, survey=True)
     survey = None if columns.named and not known.end_columns(names, surely=True) else False
-    answers = body.column(ends.targets[0])
-    return name_agents(listeners, answers, np.arange(len(body)), reading, survey)
+    return name_agents(listeners, body.column(*ends.targets), np.arange(len(body)), reading, survey)
 
 
 def _check_same_people(columns: Columns, ends: Ends, named: Named) -> None:
@@ -134,8 +131,7 @@ def _check_lone_rows(lone: Grid, source: int, reading: Reading) -> None:
     problem = "has one cell, but a tie needs two."
     if lone.separator == SPACE:
         _ask_if_lists(lone, lone.widths == 1, problem)
-    example = repr("Ann" + lone.separator)
-    lone.refuse(lone.widths == 1, f"{problem} Write one who listens to nobody as {example}.")
+    lone.refuse(lone.widths == 1, f"{problem} If she names nobody, add {lone.separator!r}.")
     names = lone.column(source)
     remark = matches(names, r"^(grand )?totals?$|^sum$|: |(\S+ ){5}")
     lone.refuse(remark, "looks like a remark or a total, not an agent. Delete it.")
@@ -146,7 +142,8 @@ def _find_direction(columns: Columns, others: list[int]) -> dict[int, Flags]:
     """Which rows are undirected, by the column that says so as Gephi's Type does."""
     for k in others:
         name, cells = known.plain(columns.names[k]), columns.sample[k]
-        one_way, both = ("true|yes|1", "false|no|0") if name == "directed" else _DIRECTIONS
+        one_way = "true|yes|1" if name == "directed" else "directed"
+        both = "false|no|0" if name == "directed" else "undirected|mutual"
         # A Type column may instead hold kinds of tie, one of which happens to be "mutual".
         is_named = name in ("type", "edgetype", "direction", "directed")
         declares = is_named and matches(cells, f"^({one_way}|{both})$").all()

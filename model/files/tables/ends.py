@@ -43,11 +43,12 @@ def find_ends(columns: Columns, reading: Reading) -> Ends:
     if not columns.named:
         return first if told else _by_position(columns, first)
     two = {*columns.could_name_agents, *source, *targets, *pair}
-    is_roster = known.identifier_columns(names) or any(map(columns.holds_marks, two))
-    just_two = len(two) == 2 and (pair or len(columns.filled) == 2 or not is_roster)
+    is_form = known.identifier_columns(names) or len(columns.nominations) > 1
+    is_plain = pair or len(names) == 2 or not (is_form or any(map(columns.holds_marks, two)))
+    is_plain = is_plain and known.plain(names[first.targets[0]]) not in ("name", "yourname")
     is_usual = declared and known.plain(names[pair[1]]) in ("target", "to")
     completes = told and pair and columns.nominations <= {*pair}
-    if just_two or is_usual or completes or options.layout == "edges":
+    if (len(two) == 2 and is_plain) or is_usual or completes or options.layout == "edges":
         return first
 
     surveys = find_surveys(columns, source, pair[:1], {*columns.nominations, *targets, *pair[1:]})

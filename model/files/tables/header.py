@@ -13,12 +13,11 @@ from ..labels import tidy
 from ..options import ReadOptions, several
 from ..questions import ask
 from ..values import DATE, is_missing, is_number, is_value
-from .column_names import end_columns, heads_a_list, plain, weight_columns
+from .column_names import end_columns, heads_a_list, named_columns, plain, weight_columns
 from .columns import MOST_COLUMNS, Columns
 from .splitting import SAMPLE
 
 _TITLE_ROWS = 30
-_CYTOSCAPE_NAME = r"^(?P<source>.+?) \([^()]+\) (?P<target>.+)$"
 
 
 def with_one_header(grid: Grid) -> tuple[Grid, list[str]]:
@@ -70,8 +69,9 @@ def _under(grid: Grid, top: int, codes: list[str]) -> Columns:
     counts = all(cell.as_py() == str(k) for k, cell in enumerate(body[:SAMPLE].column(0), 1))
     if counts and names[0] and (body.used == len(names) + 1).all():  # R's row numbers have no name
         names = ["", *names]
-    if {"interaction", "name"} <= {*names} and not end_columns(names, surely=True):
-        ends = pc.extract_regex(body.column(names.index("name")), _CYTOSCAPE_NAME)
+    edges = named_columns("(shared)?name", names)  # Cytoscape: Ann (asks) Bo
+    if edges and named_columns("(shared)?interaction", names) and not end_columns(names, True):
+        ends = pc.extract_regex(body.column(edges[0]), r"^(?P<a>.+?) \([^()]+\) (?P<b>.+)$")
         if not ends.null_count:
             body = body.with_columns([*map(body.column, range(len(names))), *ends.flatten()])
             names += ["source", "target"]

@@ -56,9 +56,8 @@ def name_agents(
     if gaps := written.filter(nobody).to_pylist():
         notes.append(f"Read {some_of(gaps)} as nobody in {counted(nobody[codes].sum(), 'cell')}.")
     kept = ~nobody & is_filled(written)
-    named = kept[codes[n_rows:]]
-    rows, codes = rows[named], np.concatenate([codes[:n_rows], codes[n_rows:][named]])
-    codes = (np.cumsum(kept) - 1)[codes]
+    if not kept.all():
+        rows, codes = rows[kept[codes[n_rows:]]], (np.cumsum(kept) - 1)[codes[kept[codes]]]
     nodes, codes = label_agents(written.filter(kept), codes, rows, is_survey, reading)
     absent = np.flatnonzero(np.bincount(codes[:n_rows], minlength=len(nodes)) == 0)
     if is_survey and len(absent):
