@@ -43,6 +43,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="say when all pass this belief in the truth (default: 0.99)",
     )
     add("--per-agent", action="store_true", help="with --csv: a row for each agent at each")
+    add(
+        "--declarations",
+        type=Path,
+        metavar="FILE",
+        help="write each agent's signal and declaration in every round, as fit reads them",
+    )
     add("--save", type=Path, metavar="FILE", help="write a checkpoint at the end, or on Ctrl-C")
     add_overwrite_argument(parser)
 
@@ -61,13 +67,18 @@ def run(args: argparse.Namespace) -> int:
         model = SocialLearningModel(**arguments)
         if report:
             print(report, end="\n\n")
-    leap = args.leap or (model.leap_factor is not None and not (args.exact or args.resume))
+    is_exact = args.exact or args.resume or args.declarations
+    leap = args.leap or (model.leap_factor is not None and not is_exact)
     simulation = Simulation(model, args.rounds, leap, args.per_agent, args.every, args.belief)
+    if args.declarations:
+        simulation.record_declarations()
     if not (leap or args.exact):
         simulation.refuse_if_slow()
     finished = simulation.run()
     if args.csv:
         simulation.write_csv(args.csv)
+    if args.declarations:
+        simulation.write_declarations(args.declarations)
     if args.save:
         model.save(args.save)
     print(simulation.summary())
@@ -83,8 +94,10 @@ def _check(args: argparse.Namespace) -> None:
         raise InputError("--per-agent needs --csv FILE.")
     if args.resume and describes_society(args):
         raise InputError("--resume takes the society from the checkpoint. Leave its options out.")
-    if args.overwrite and not (args.csv or args.save):
-        raise InputError("--overwrite needs --csv FILE or --save FILE.")
+    if args.declarations and (args.leap or args.resume):
+        raise InputError("--declarations needs every round from 1, so no --leap or --resume.")
+    if args.overwrite and not (args.csv or args.save or args.declarations):
+        raise InputError("--overwrite needs --csv FILE or --save FILE, or --declarations FILE.")
 
 
 def _check_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> None:
@@ -98,3 +111,8 @@ def _check_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> None:
         if not args.overwrite:
             # A resumed run has only its later rounds to write.
             check_nothing_is_lost("--csv", args.csv, None if args.resume else OUR_CSV)
+    if args.declarations:
+        others = [*inputs, *filter(None, (args.save, args.csv))]
+        check_writable("--declarations", args.declarations, others)
+        if not args.overwrite:  # a record of real people begins just as ours does
+            check_nothing_is_lost("--declarations", args.declarations)

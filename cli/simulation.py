@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,9 @@ from ..common.probabilities import TARGET, log_odds_of
 from ..common.spreadsheet import csv_text
 from ..model import SocialLearningModel, evenly_spaced_rounds, log_spaced_rounds
 from ..model.pace import refuse_if_slow, rounds_in_a_moment
+
+if TYPE_CHECKING:
+    from ..inference.recording import Recorder
 
 MOST_LINES = 8
 
@@ -41,6 +44,12 @@ class Simulation:
         self.rows: list[dict[str, Any]] = []
         self.beliefs: list[Any] = []
         self.batch = rounds_in_a_moment(model)
+        self.recorder: Recorder | None = None
+
+    def record_declarations(self) -> None:
+        from ..inference.recording import Recorder
+
+        self.recorder = Recorder(self.model, self.stops[-1])
 
     def refuse_if_slow(self) -> None:
         remedy = (
@@ -66,7 +75,7 @@ class Simulation:
                         bar.update()
                     while model.round < stop:
                         rounds = min(stop - model.round, 8 * self.batch)
-                        model.advance(rounds)
+                        (self.recorder or model).advance(rounds)
                         bar.update(rounds)
                     self._record()
         except KeyboardInterrupt:
@@ -87,8 +96,11 @@ class Simulation:
             agents = pd.DataFrame(np.concatenate(self.beliefs), columns=columns)
             nodes = pd.DataFrame({"node": pd.Series(self.model.nodes, dtype=object)})
             table = table.merge(nodes, how="cross").join(agents)
-        with replacing(path) as file:
-            file.write(csv_text(table).encode())
+        write_table(table, path)
+
+    def write_declarations(self, path: Path) -> None:
+        assert self.recorder
+        write_table(self.recorder.table(), path)
 
     def summary(self) -> str:
         model, society = self.model, self.model.society
@@ -121,6 +133,11 @@ class Simulation:
         ):
             lines.append("This rule learns by a slow power law: try --rounds 1e15 --leap.")
         return "\n".join(lines)
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    with replacing(path) as file:
+        file.write(csv_text(table).encode())
 
 
 def _shown(round_number: int) -> str:

@@ -1,0 +1,144 @@
+"""Fit the rules to a table of who saw and said what.
+
+DATA has the columns round, node, signal, action and perhaps human. FILE is a scenario that says who
+listens to whom and what the signals mean.
+
+examples:
+  belief-samples fit rounds.csv class.toml
+  belief-samples fit rounds.csv class.toml --rules belief-samples,isolated --figure fit.png
+"""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .model_options import _number
+from .options import add_society_arguments, described_society
+from .outputs import add_overwrite_argument, check_nothing_is_lost, check_writable
+from .plot import FORMATS
+from .printing import say
+from .reading import FLAGS, flag
+
+if TYPE_CHECKING:
+    from ..inference import Fit
+
+READING = ("sheet", "separator", "decimal", "skip_rows", "encoding")
+HELD = ("self_confidence", "sharpness", "lapse", "forgetting", "delta")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", type=Path, help="a CSV file or a workbook")
+    add = parser.add_argument_group(
+        "the fit", "A flag such as --lapse 0.1 holds that parameter at its value."
+    ).add_argument
+    add("--rules", metavar="NAMES", help="such as belief-samples,isolated (default: all)")
+    add(
+        "--free",
+        metavar="NAMES",
+        help="any of self_confidence, sharpness, lapse, forgetting and a rule's own, or none "
+        "(default: self_confidence, sharpness and a rule's own)",
+    )
+    add("--bounds", action="append", metavar="NAME=LOW:HIGH", help="narrow the search")
+    add(
+        "--held-out",
+        choices=("groups", "people", "none"),
+        help="what to cross-validate over (default: groups if there are enough, or else people)",
+    )
+    add("--cluster", action="store_true", help="allow for dependence within each group")
+    add = parser.add_argument_group("output").add_argument
+    add("--people", action="store_true", help="add a line for each person, with her best rule")
+    add("--figure", type=Path, metavar="FILE", help="draw observed and predicted declarations")
+    add("--save", type=Path, metavar="FILE", help="write the best rule's society as a scenario")
+    add_overwrite_argument(parser)
+    add = parser.add_argument_group("reading the data").add_argument
+    add("--column", action="append", metavar="ROLE=NAME", help="such as action=guess; repeat it")
+    add("--signals", metavar="NAMES", help="in the order of a likelihood's columns, as in red,blue")
+    for name in READING:
+        add(flag(f"data_{name}"), help=FLAGS[name][0], **FLAGS[name][1])
+    add_society_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..common.errors import InputError
+    from ..inference import fit
+
+    if not (args.file or args.network):
+        raise InputError("Say who listens to whom: name a scenario after the data.")
+    if args.rule and args.rules:
+        raise InputError("Give --rule or --rules, not both.")
+    # The society is the same under every rule, so their flags go straight to the fit.
+    society_args = argparse.Namespace(**vars(args) | {"rule": None, "delta": None, "set": None})
+    arguments, report, files = described_society(society_args, rule_may_change=True)
+    _check_outputs(args, [args.data, *files])
+    if report:
+        print(report, end="\n\n", flush=True)
+    held = {
+        name: arguments.get(name, args.delta) for name in HELD if getattr(args, name) is not None
+    }
+    held |= {"delta": args.delta}
+    held |= {name: _number("--set", it) for name, it in _pairs("--set", args.set).items()}
+    result = fit(
+        args.data,
+        scenario=arguments,
+        rules=args.rules or args.rule,
+        free=[] if args.free == "none" else args.free and args.free.replace("-", "_"),
+        bounds={name: _bounds(text) for name, text in _pairs("--bounds", args.bounds).items()},
+        held_out=False if args.held_out == "none" else args.held_out,
+        cluster=args.cluster,
+        columns=_pairs("--column", args.column),
+        signals=args.signals,
+        reading={name: it for name in READING if (it := getattr(args, f"data_{name}")) is not None},
+        code=args.code,
+        **held,
+    )
+    show(result, args)
+
+
+def show(result: "Fit", args: argparse.Namespace) -> None:
+    print(result.table(), end="\n\n")
+    if args.people:
+        print(result.people_table(), end="\n\n")
+    say(result.conclusion, indent=0, hang=0)
+    if args.figure:
+        import matplotlib
+
+        matplotlib.use("agg")
+        from ..visualization import plot_fit, save_figure
+
+        save_figure(plot_fit(result), args.figure)
+    if args.save:
+        result.save(args.save)
+
+
+def _check_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> None:
+    from ..common.errors import InputError
+
+    if args.overwrite and not (args.figure or args.save):
+        raise InputError("--overwrite needs --figure FILE or --save FILE.")
+    outputs = ("--figure", args.figure, FORMATS), ("--save", args.save, ("toml",))
+    for name, path, formats in outputs:
+        if path:
+            check_writable(name, path, inputs)
+            if path.suffix.lower()[1:] not in formats:
+                raise InputError(f"{name} needs a name that ends in .{' or .'.join(formats)}.")
+            if not args.overwrite:
+                check_nothing_is_lost(name, path)
+
+
+def _pairs(option: str, texts: list[str] | None) -> dict[str, Any]:
+    from ..common.errors import InputError
+
+    pairs = {name: value for name, _, value in (text.partition("=") for text in texts or ())}
+    if not all(pairs.values()) or len(pairs) < len(texts or ()):
+        raise InputError(f"{option} takes NAME=VALUE, once for each name.")
+    return pairs
+
+
+def _bounds(text: str) -> tuple[float, float]:
+    from ..common.errors import InputError
+
+    low, has_both, high = text.partition(":")
+    if not has_both:
+        raise InputError("--bounds takes NAME=LOW:HIGH, as in keep=0:1.")
+    return _number("--bounds", low), _number("--bounds", high)

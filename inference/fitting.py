@@ -1,0 +1,191 @@
+"""Fit rules to a table of who saw and said what."""
+
+import os
+import warnings
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from ..agents import RULES, Rule
+from ..agents.rules import find_rule
+from ..common.errors import InputError
+from ..common.words import shown_value, some_of, suggest
+from ..model import AssumptionWarning, SocialLearningModel
+from ..model.arguments import MODEL_ARGUMENTS, is_generated, parameters_of
+from ..model.own_code import Code, CodeSource
+from ..model.scenario import load_scenario
+from ..model.society.labels import split_states
+from .likelihood import check_can_be_fitted
+from .one_rule import fit_rule
+from .parameters import SHARED, parameters_for
+from .reading import Data, read_record
+from .result import Fit
+from .sample import Sample
+
+RANDOM_NETWORKS = ("random", "small-world", "scale-free", "two-communities")
+# They say how to play or record a run, and nothing about the society.
+ABOUT_RUNNING = ("leap_factor", "rounds_per_step", "collect_agents", "threads")
+
+
+def fit(
+    data: Data,
+    *,
+    scenario: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+    rules: str | Rule | Sequence[str | Rule] | None = None,
+    free: str | Sequence[str] | None = None,
+    bounds: Mapping[str, tuple[float, float]] | None = None,
+    held_out: bool | str | None = None,
+    cluster: bool = False,
+    columns: Mapping[str, str | int] | None = None,
+    signals: str | Sequence[str] | None = None,
+    reading: Mapping[str, Any] | None = None,
+    code: CodeSource = None,
+    **society: Any,
+) -> Fit:
+    """Estimate each rule's parameters by maximum likelihood, and compare the rules.
+
+    The likelihood is the product of the chances that a rule gives to the scored declarations,
+    when the recorded signals and declarations are replayed through the model's own round.
+
+    Args:
+        data: A CSV file, workbook or DataFrame, with the columns `round`, `node`, `signal`,
+            `action` and perhaps `human`. An empty signal is none, and an empty action is silence.
+            A row with `human` 0 is heard by others, and not scored.
+        scenario: A scenario file that describes the society, or the arguments read from one.
+        rules: Names or `Rule`s. By default all that are built in, and those in `code`.
+        free: The parameters to estimate; a rule skips those that it lacks. By default
+            `self_confidence`, `sharpness` and the rule's own, and `lapse` for a rule that would
+            give some declaration no chance, except those that you pass as keywords.
+        bounds: {parameter: (low, high)}, to narrow the search.
+        held_out: Whether to cross-validate, or over what: "groups" or "people". By default it is
+            done if there are several rules.
+        cluster: Whether errors and comparisons allow for dependence within each group.
+        columns: Your names for the columns, such as {"action": "guess"}.
+        signals: The signals' names, in the order of a likelihood's columns.
+        reading: For a file: `sheet`, `separator`, `decimal`, `skip_rows` or `encoding`.
+        code: A Python file with rules of your own.
+        society: The model's arguments: `network`, `states`, `likelihoods`, `priors` and so on.
+    """
+    for name in society.keys() & {"rule", *ABOUT_RUNNING}:
+        remedy = "Write rules=[...]." if name == "rule" else "Leave it out."
+        raise InputError(f"fit has no use for {name}. {remedy}")
+    for name, value in {"bounds": bounds, "columns": columns, "reading": reading}.items():
+        if not isinstance(value, Mapping | None):
+            raise InputError(f"{name} must be a dict, not {shown_value(value)}.")
+    own_code, bounds = Code.of(code), bounds or {}
+    society = {name: value for name, value in society.items() if value is not None}
+    chosen = _rules(rules, own_code)
+    offered = {rule: parameters_for(rule, bounds) for rule in chosen}
+    known = {name for parameters in offered.values() for name in parameters}
+    asked = None if free is None else _checked_free(free, known, society)
+    _check_keywords(society, known)
+    wanted = (known - {"lapse", "forgetting"}) - society.keys() if asked is None else asked
+    may_lapse = asked is None and "lapse" not in society
+    for name in bounds.keys() - wanted - ({"lapse"} if may_lapse else set()):
+        raise InputError(f"bounds would have no effect on {name!r}, which is not free.")
+
+    arguments = _arguments(scenario, society, own_code, chosen)
+    model = _model(arguments)
+    record = read_record(data, model.society, columns or {}, signals, reading or {})
+    held_out = len(chosen) > 1 if held_out is None else held_out
+    sample = Sample(record, model.society.network, held_out, cluster)
+    fitted = [
+        fit_rule(
+            rule,
+            model.society,
+            {name: arguments.get(name) for name in parameters_of(rule)},
+            sample,
+            [parameter for name, parameter in parameters.items() if name in wanted],
+            [parameters["lapse"]] if may_lapse else [],
+        )
+        for rule, parameters in offered.items()
+    ]
+    settled = {"network": model.society.network, "rng": model.seed}
+    return Fit(fitted, sample, model.society, arguments | settled)
+
+
+def _rules(rules: str | Rule | Sequence[str | Rule] | None, code: Code) -> list[Rule]:
+    listed = [*RULES, *code.rules] if rules is None else split_states(rules)
+    chosen = [
+        find_rule(code.rule(rule) if isinstance(rule, str) else rule)
+        for rule in (listed if isinstance(listed, Collection) else [listed])
+    ]
+    if not chosen or len({rule.name for rule in chosen}) < len(chosen):
+        raise InputError("rules must list one or more rules, with different names.")
+    for rule in chosen:
+        check_can_be_fitted(rule)
+    return chosen
+
+
+def _checked_free(free: object, known: set[str], keywords: Mapping[str, Any]) -> set[str]:
+    names = split_states(free)
+    if not isinstance(names, Collection):
+        raise InputError(f"free must be a list of names, not {shown_value(free)}.")
+    for name in names:
+        if name not in known and name not in (*SHARED, "delta"):
+            raise InputError(
+                f"{shown_value(name)} cannot be free.{suggest(name, known)} "
+                f"These rules have {some_of(sorted(known), 12)}."
+            )
+        if name in keywords:
+            raise InputError(f"{name} is both free and given a value. Choose one.")
+    return set(names)
+
+
+def _check_keywords(keywords: Mapping[str, Any], known: set[str]) -> None:
+    for name in sorted(keywords.keys() - known):
+        if name in (*SHARED, "delta"):
+            raise InputError(f"{name} would have no effect: none of these rules has it.")
+        if name not in MODEL_ARGUMENTS:
+            hint = suggest(name, [*MODEL_ARGUMENTS, *known, *(fit.__kwdefaults__ or ())])
+            raise InputError(f"fit has no argument {name!r}.{hint}")
+
+
+def _arguments(
+    scenario: object, keywords: dict[str, Any], code: Code, rules: Sequence[Rule]
+) -> dict[str, Any]:
+    if isinstance(scenario, str | os.PathLike):
+        for rule in rules:
+            code.add(rule)
+        arguments = load_scenario(scenario, overrides=keywords, code=code)
+    elif isinstance(scenario, Mapping | None):
+        arguments = {**(scenario or {}), **keywords}
+    else:
+        raise InputError(f"scenario must be a file, not {shown_value(scenario)}.")
+    arguments = {
+        name: value
+        for name, value in arguments.items()
+        if value is not None and name not in ("rule", *ABOUT_RUNNING)
+    }
+    if "network" not in arguments and scenario is None:
+        raise InputError("Say who listens to whom, with network= or scenario=.")
+    if "rng" not in arguments:
+        network = arguments.get("network")
+        if "likelihoods" not in arguments:
+            raise InputError(
+                "Say what the signals mean: give likelihoods, in Python or in a scenario file. "
+                "For a simulated run whose experts were placed at random, give its seed."
+            )
+        if is_generated(network) and network in RANDOM_NETWORKS:
+            raise InputError(f"The network {network!r} is random. Give the seed that made it.")
+    return arguments
+
+
+def _model(arguments: Mapping[str, Any]) -> SocialLearningModel:
+    """Built to check the arguments, and for its society."""
+    if "agent_class" in arguments:
+        raise InputError("An agent_class cannot be fitted. Write its behaviour as a Rule.")
+    shared = {name: arguments[name] for name in arguments.keys() & MODEL_ARGUMENTS - {"delta"}}
+    # Whether the society would learn in the long run has no bearing on a fit.
+    with warnings.catch_warnings(action="ignore", category=AssumptionWarning):
+        model = SocialLearningModel(**shared)
+    if "loss" in model.society.options:
+        raise InputError("loss cannot be fitted: the data does not say who missed which message.")
+    if "samples" in model.society.options:
+        raise InputError("samples cannot be fitted: the data has one declaration a round.")
+    for event in model.events_to_come:
+        for key in event.changes.keys() - {"true_state"}:
+            raise InputError(
+                f"A fit needs one society throughout, and {key} changes after round "
+                f"{event.round:,}. Fit the rounds up to that one, without the event."
+            )
+    return model

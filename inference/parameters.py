@@ -1,0 +1,79 @@
+"""What can be estimated, where to look for it, and which rules have it."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..agents import Rule
+from ..agents.prepared_rule import prepare
+from ..common.errors import InputError
+from ..common.words import shown_value
+from ..model.arguments import parameters_of
+from ..model.honouring import why_not
+
+# Sharpness has no upper bound. The search stops here, and reaching it means "no limit".
+MOST_SHARPNESS = 1e4
+# Where the search for a rule's own parameter stops, in multiples of its default.
+MOST_OWN = 1e4
+
+
+class Parameter(NamedTuple):
+    name: str
+    start: float
+    least: float
+    most: float
+    trials: tuple[float, ...]  # values from which a search may begin
+    # Whether the parameter itself goes on past `least` and `most`, though the search does not.
+    is_open: tuple[bool, bool] = (False, False)
+
+    def scale(self, value: float) -> float:
+        """A large change, from this value."""
+        return (
+            max(abs(value), abs(self.start) or 1) if any(self.is_open) else self.most - self.least
+        )
+
+
+SHARED = {
+    parameter.name: parameter
+    for parameter in (
+        Parameter("self_confidence", 0.5, 0, 1, (0.03, 0.25, 0.5, 0.75, 0.97)),
+        Parameter("sharpness", 1, 0, MOST_SHARPNESS, (0.01, 0.1, 1, 4, 20), (False, True)),
+        Parameter("lapse", 0.1, 0, 1, (0.02, 0.3)),
+        Parameter("forgetting", 0.1, 0, 1, (0.02, 0.3, 0.9)),
+    )
+}
+_DELTA = Parameter("delta", 0.1, 1e-9, 1, (0.02, 0.3, 0.9))
+
+
+def parameters_for(rule: Rule, bounds: Mapping[str, tuple[float, float]]) -> dict[str, Parameter]:
+    habits = prepare(rule).habits
+    found = {name: it for name, it in SHARED.items() if not why_not(habits, name)}
+    if habits.reads({"self_confidence", "trust"}):
+        found = {"self_confidence": SHARED["self_confidence"]} | found
+    else:
+        found.pop("self_confidence", None)
+    for name, default in parameters_of(rule).items():
+        size = abs(default) or 1
+        trials = (default - size / 2, default, default + size)
+        own = Parameter(name, default, -MOST_OWN * size, MOST_OWN * size, trials, (True, True))
+        found[name] = _DELTA if name == "delta" else own
+    return {name: _within(it, bounds[name]) if name in bounds else it for name, it in found.items()}
+
+
+def _within(parameter: Parameter, bounds: tuple[float, float]) -> Parameter:
+    try:
+        low, high = map(float, bounds)
+    except (TypeError, ValueError):
+        low = high = math.nan
+    least, most = max(low, parameter.least), min(high, parameter.most)
+    if not least < most:
+        raise InputError(
+            f"bounds of {parameter.name} must be (low, high), with room between them from "
+            f"{parameter.least:g} to {parameter.most:g}, not {shown_value(bounds)}."
+        )
+    is_open = parameter.is_open[0] and low < least, parameter.is_open[1] and high > most
+    trials = tuple(sorted({min(max(trial, least), most) for trial in parameter.trials}))
+    if not any(is_open):
+        trials = tuple(least + share * (most - least) for share in (0.03, 0.25, 0.5, 0.75, 0.97))
+    start = min(max(parameter.start, least), most)
+    return Parameter(parameter.name, start, least, most, trials, is_open)

@@ -1,0 +1,209 @@
+"""From a table with a row for each agent and round to the arrays that are replayed."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..common.arrays import Flags, Floats, Integers
+from ..common.errors import InputError
+from ..common.spreadsheet import as_text
+from ..common.words import quote, shown_value, some_of, suggest
+from ..model.engine.replay import Record
+from ..model.files.labels import tidy
+from ..model.files.questions import Question
+from ..model.files.values import is_missing
+from ..model.society.labels import MOST_SUGGESTED_FROM, split_states
+from ..model.society.society import Society
+from .table import Table, from_file, from_frame
+
+type Data = str | os.PathLike[str] | pd.DataFrame
+
+# Every agent is replayed in every round, so rows that are left out still take time and memory.
+MOST_CELLS_PER_ROW, FEW_CELLS = 100, 100_000
+_EMPTY, _UNKNOWN = -1, -2
+
+
+def read_record(
+    data: Data,
+    society: Society,
+    columns: Mapping[str, str | int],
+    signals: str | Sequence[str] | None,
+    reading: Mapping[str, Any],
+) -> Record:
+    if isinstance(data, pd.DataFrame):
+        if reading:
+            raise InputError("reading is for a file, and the data is a DataFrame. Leave it out.")
+    elif not isinstance(data, str | os.PathLike):
+        raise InputError(f"data must be a file or a DataFrame, not {shown_value(data)}.")
+    try:
+        if isinstance(data, pd.DataFrame):
+            return _record(from_frame(data, columns), society, signals)
+        return _record(from_file(Path(data).expanduser(), columns, reading), society, signals)
+    except InputError as error:
+        name = "data" if isinstance(data, pd.DataFrame) else Path(data).name
+        raise InputError(f"{name}: {_with_our_options(error)}") from None
+
+
+def _with_our_options(error: InputError) -> str:
+    if not isinstance(error, Question):
+        return str(error)
+    option, answers = error.option, [choice.options[error.option] for choice in error.choices]
+    return (
+        f'{error.text} Say so with reading={{"{option}": ...}} (--data-{option}). '
+        f"Answers include {some_of(answers, 8)}."
+    )
+
+
+def _record(table: Table, society: Society, signal_names: str | Sequence[str] | None) -> Record:
+    if not len(table.columns["round"].codes):
+        raise InputError("it has no rows.")
+    agents = _agents(table, society)
+    rounds = _rounds(table, society.n_agents)
+    shape = int(rounds.max()), society.n_agents
+    cells = (rounds - 1) * society.n_agents + agents
+    _refuse_repeats(table, cells, shape)
+    actions = _actions(table, society)
+    is_scored = actions >= 0
+    if (society.stubborn >= 0).any():
+        held = society.stubborn[agents]
+        table.refuse_rows(
+            "node",
+            is_scored & (held >= 0) & (held != actions),
+            lambda cell: f"node {quote(cell)} is stubborn, and declares only her own state.",
+        )
+        is_scored &= held < 0
+    if "human" in table.columns:
+        is_scored &= _is_human(table, is_scored)
+    if not is_scored.any():
+        raise InputError("it has no declaration to score: each row is silent, or not a person's.")
+    record = Record(np.full(shape, np.nan), np.full(shape, -1, np.int16), np.zeros(shape, bool))
+    signals = _signals(table, society, agents, signal_names)
+    for array, values in zip(record, (signals, actions, is_scored), strict=True):
+        array.ravel()[cells] = values
+    return record
+
+
+def _positions(table: Table, role: str, known: Mapping[str, int]) -> Integers:
+    """For each different cell, the position of the name that it holds."""
+    cells = table.columns[role].cells
+    written = cells.to_pylist()
+    found = np.array([known.get(cell, _UNKNOWN) for cell in written])
+    if (found == _UNKNOWN).any():
+        # As a spreadsheet, or our own guard against formulas, may have respelt them.
+        respelt = {tidy(str(as_text(name))): at for name, at in known.items()}
+        respelt |= {tidy(name): at for name, at in known.items()}
+        for at in np.flatnonzero(found == _UNKNOWN).tolist():
+            cell = tidy(written[at])
+            found[at] = respelt.get(cell, respelt.get(cell.removesuffix(".0"), _UNKNOWN))
+        found[(found == _UNKNOWN) & is_missing(cells)] = _EMPTY
+    return found
+
+
+def _agents(table: Table, society: Society) -> Integers:
+    names = [str(node) for node in society.nodes]
+    if len(known := {name: at for at, name in enumerate(names)}) < len(names):
+        raise InputError("two nodes' labels are the same as text. Rename one of them.")
+    found = _positions(table, "node", known)
+    table.refuse(
+        "node",
+        found < 0,
+        lambda cell: (
+            f"the network has no node {quote(cell)}.{suggest(cell, names[:MOST_SUGGESTED_FROM])} "
+            f"Its nodes are {some_of(society.nodes)}."
+        ),
+    )
+    return found[table.columns["node"].codes]
+
+
+def _rounds(table: Table, n_agents: int) -> Integers:
+    numbers, codes = table.numbers("round"), table.columns["round"].codes
+    table.refuse(
+        "round",
+        ~(numbers >= 1) | (numbers != np.floor(numbers)),
+        lambda cell: f"round {quote(cell)} is not one of 1, 2, 3 and so on.",
+    )
+    table.refuse(
+        "round",
+        numbers * n_agents > max(FEW_CELLS, MOST_CELLS_PER_ROW * len(codes)),
+        lambda cell: (
+            f"by round {cell}, fewer than 1 in {MOST_CELLS_PER_ROW} of the agents' turns have a "
+            "row. Number the rounds from 1, and give the network of those who took part."
+        ),
+    )
+    return numbers.astype(np.int64)[codes]
+
+
+def _refuse_repeats(table: Table, cells: Integers, shape: tuple[int, int]) -> None:
+    has_row = np.zeros(shape, bool).ravel()
+    has_row[cells] = True
+    if np.count_nonzero(has_row) < len(cells):
+        is_repeat = pd.Index(cells).duplicated()
+        first = table.place(int((cells == cells[is_repeat.argmax()]).argmax()))
+        table.refuse_rows(
+            "node",
+            is_repeat,
+            lambda cell: f"node {quote(cell)} already has a row for this round, at {first}.",
+        )
+
+
+def _actions(table: Table, society: Society) -> Integers:
+    states = society.states
+    known = {name: at for at, name in enumerate(states)}
+    # Where states have numbers for names, a number could mean a name or a position.
+    if not any(name.isdecimal() and name != str(at) for name, at in known.items()):
+        known |= {str(at): at for at in range(len(states))}
+    found = _positions(table, "action", known)
+    table.refuse(
+        "action",
+        found == _UNKNOWN,
+        lambda cell: (
+            f"action {quote(cell)} is not a state.{suggest(cell, states)} The states are "
+            f"{some_of(states)}, and an empty cell is silence."
+        ),
+    )
+    return found[table.columns["action"].codes]
+
+
+def _is_human(table: Table, has_spoken: Flags) -> Flags:
+    numbers, codes = table.numbers("human", " Write 1 or 0."), table.columns["human"].codes
+    table.refuse_rows(
+        "human",
+        ~np.isin(numbers, (0, 1))[codes] & has_spoken,
+        lambda cell: f"human must be 1 or 0, not {quote(cell)}.",
+    )
+    is_human: Flags = (numbers == 1)[codes]
+    return is_human
+
+
+def _signals(
+    table: Table, society: Society, agents: Integers, names: str | Sequence[str] | None
+) -> Floats:
+    likelihoods, codes = society.likelihoods, table.columns["signal"].codes
+    if names is None:
+        remedy = (
+            " A signal is a column of her likelihood, counted from 0. "
+            "If yours have names, list them in that order with signals= (--signals)."
+        )
+        numbers = table.numbers("signal", remedy)
+    else:
+        listed = [str(name) for name in split_states(names)]
+        if len(set(listed)) < len(listed) or (likelihoods.spread > 0).any():
+            raise InputError("signals must be different names, and cannot name a Gaussian's.")
+        found = _positions(table, "signal", {name: at for at, name in enumerate(listed)})
+        remedy = f" The signals are {some_of(listed)}, in the order of her likelihood's columns."
+        numbers = np.select([found == _EMPTY, found == _UNKNOWN], [np.nan, np.inf], found)
+    # The fewest signals that an alphabet must have to hold each.
+    needs = np.where((numbers < 0) | (numbers > np.floor(numbers)), np.inf, numbers + 1)
+    has = np.where(likelihoods.spread > 0, np.inf, likelihoods.size)
+    if (needs > has.min()).any():
+        table.refuse_rows(
+            "signal",
+            needs[codes] > has[agents],
+            lambda cell: f"signal {quote(cell)} is not one that this agent can see.{remedy}",
+        )
+    signals: Floats = numbers[codes]
+    return signals

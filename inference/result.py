@@ -1,0 +1,146 @@
+"""What a fit found, as tables, as words and as a society to simulate."""
+
+import math
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..agents.prepared_rule import prepare
+from ..common.atomic import replacing
+from ..common.errors import InputError
+from ..common.words import some_of
+from ..model import SocialLearningModel, Society
+from ..model.arguments import without_unused
+from ..model.honouring import why_not
+from ..model.scenario import scenario_text
+from ..model.society.options import OPTIONS
+from . import wording
+from .comparing import by_person, is_clearly_better
+from .one_rule import FittedRule
+from .sample import Sample
+from .uncertainty import NO_EFFECT, Estimate
+
+
+class Fit:
+    """Printing it gives one table and the conclusion. Rules are listed best first, by AIC."""
+
+    def __init__(
+        self,
+        fitted: Sequence[FittedRule],
+        sample: Sample,
+        society: Society,
+        arguments: Mapping[str, Any],
+    ) -> None:
+        # Rules that fit alike up to rounding stay in the order in which they were given.
+        self._fitted = sorted(fitted, key=lambda each: round(each.aic, 4))
+        self._sample, self._society, self._arguments = sample, society, arguments
+
+    @property
+    def best(self) -> str:
+        """The name of the rule with the lowest AIC. `comparison` says whether its lead is clear."""
+        return self._fitted[0].rule.name
+
+    @cached_property
+    def estimates(self) -> pd.DataFrame:
+        """rule, parameter, estimate, std_error, low, high (95%), and a note if any is missing."""
+        rows = [(each.rule.name, *found) for each in self._fitted for found in each.estimates]
+        return pd.DataFrame(rows, columns=["rule", *Estimate._fields])
+
+    @cached_property
+    def comparison(self) -> pd.DataFrame:
+        """rule, log_likelihood, n, aic, held_out_log_likelihood, n_parameters, clearly_worse."""
+        return pd.DataFrame(
+            {
+                "rule": each.rule.name,
+                "log_likelihood": each.terms.sum(),
+                "n": self._sample.size,
+                "aic": each.aic,
+                "held_out_log_likelihood": each.held_out,
+                "n_parameters": each.n_parameters,
+                "clearly_worse": each.rule.name not in self._contenders,
+            }
+            for each in self._fitted
+        )
+
+    @cached_property
+    def _contenders(self) -> list[str]:
+        best, *others = self._fitted
+        return [self.best] + [
+            each.rule.name
+            for each in others
+            if not is_clearly_better(best, each.terms, each.n_parameters, self._sample)
+        ]
+
+    @cached_property
+    def people(self) -> pd.DataFrame:
+        """For each person, the rule that makes her declarations likeliest, at its estimates."""
+        return by_person(self._fitted, self._sample, self._society.nodes)
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        """rule, round, state, n, and the observed and predicted shares of those n declarations."""
+        record, states = self._sample.record, self._society.states
+        n = np.count_nonzero(record.is_scored, axis=1)
+        rounds = np.flatnonzero(n)
+        cells = np.arange(len(n)).repeat(n) * len(states) + record.actions[record.is_scored]
+        observed = np.bincount(cells, minlength=len(n) * len(states)).reshape(len(n), -1)
+        shared = {
+            "round": (rounds + 1).repeat(len(states)),
+            "state": np.tile(states, len(rounds)),
+            "n": n[rounds].repeat(len(states)),
+            "observed": (observed[rounds] / n[rounds, None]).ravel(),
+        }
+        tables = [
+            pd.DataFrame({"rule": each.rule.name} | shared).assign(
+                predicted=(each.expected[rounds] / n[rounds, None]).ravel()
+            )
+            for each in self._fitted
+        ]
+        return pd.concat(tables, ignore_index=True)
+
+    @cached_property
+    def conclusion(self) -> str:
+        """One or two sentences, which claim no more than the data shows."""
+        best, sample = self._fitted[0], self._sample
+        if best.n_impossible:
+            return wording.nothing_fits(self._fitted)
+        guesses = np.full(sample.size, -math.log(self._society.n_states))
+        if not is_clearly_better(best, guesses, 0, sample):
+            return wording.no_better_than_guessing(self._fitted, sample)
+        return wording.conclusion(self._fitted, self._contenders)
+
+    def table(self) -> str:
+        return wording.table(self._fitted, self._contenders, self._sample)
+
+    def people_table(self) -> str:
+        return wording.people_table(self.people)
+
+    def __repr__(self) -> str:
+        return f"{self.table()}\n\n{self.conclusion}"
+
+    def model(self, rule: str | None = None, **overrides: Any) -> SocialLearningModel:
+        """A new model of the society, under the best rule or the one named, at its estimates."""
+        by_name = {each.rule.name: each for each in self._fitted}
+        if (fitted := by_name.get(str(rule or self.best))) is None:
+            raise InputError(f"The rule {rule!r} was not fitted. Choose from {some_of(by_name)}.")
+        if fitted.n_impossible:
+            raise InputError(f"There are no estimates. {wording.nothing_fits([fitted])}")
+        habits = prepare(fitted.rule).habits
+        arguments = {
+            name: value
+            for name, value in self._arguments.items()
+            if not (name in OPTIONS and why_not(habits, name))
+        }
+        idle = {found.parameter for found in fitted.estimates if found.note == NO_EFFECT}
+        arguments |= {name: value for name, value in fitted.values.items() if name not in idle}
+        return SocialLearningModel(**without_unused(arguments | {"rule": fitted.rule}) | overrides)
+
+    def save(self, path: str | os.PathLike[str], rule: str | None = None) -> None:
+        """Write that model as a scenario file."""
+        text = scenario_text(self.model(rule))
+        with replacing(path) as file:
+            file.write(text.encode())

@@ -1,0 +1,159 @@
+"""Standard errors, and intervals from the profile likelihood."""
+
+import itertools
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import ndtri, stdtrit
+
+from ..common.arrays import Floats, Integers
+from .maximising import SAME, Point, Surface, climb, scan, with_value
+
+QUANTILE = 0.975  # for 95% intervals
+# An interval that spans this share of a parameter's range says nothing.
+NEARLY_ALL = 0.9
+
+NO_EFFECT, NOT_PINNED, ONE_SIDED = "no effect", "not pinned down", "one-sided"
+ON_BOUND, IN_STEPS = "on a bound", "acts in steps"
+
+
+class Estimate(NamedTuple):
+    parameter: str
+    estimate: float
+    std_error: float
+    low: float
+    high: float
+    note: str  # why the estimate or its error is missing
+
+
+def estimates(surface: Surface, peak: Point, clusters: Integers | None) -> list[Estimate]:
+    """`clusters` numbers each declaration's group from 0, if errors are to be clustered."""
+    values, free = peak.values, surface.likelihood.free
+    slopes = surface.slopes(values, range(len(free)))
+    has_slope = slopes.any(axis=1)
+    is_inside = (surface.least < values) & (values < surface.most)
+    smooth = np.flatnonzero(has_slope & is_inside)
+    covariance = np.full((len(free), len(free)), np.nan)
+    spreads = 1 / np.sqrt(np.einsum("kd,kd->k", slopes, slopes) + surface.scales(values) ** -2)
+    covariance[np.ix_(smooth, smooth)] = inverse = _inverse_curvature(
+        surface, peak, smooth, spreads
+    )
+    errors = np.sqrt(covariance.diagonal())
+    # How far the signed root of the likelihood ratio goes, at the end of an interval.
+    reach = np.full(len(free), ndtri(QUANTILE))
+    if clusters is not None:
+        n_groups, plain = clusters.max() + 1, errors.copy()
+        for k, row in zip(smooth.tolist(), inverse @ slopes[smooth], strict=True):
+            errors[k] = math.sqrt(np.square(np.bincount(clusters, row)).sum() / (1 - 1 / n_groups))
+        # A parameter without an error borrows the largest widening of the others.
+        widening = errors / plain
+        widening[np.isnan(widening)] = np.nanmax([1, *widening])
+        reach = stdtrit(n_groups - 1, QUANTILE) * widening
+
+    found = []
+    for k, parameter in enumerate(free):
+        if not has_slope[k] and all(
+            abs(point.height - peak.height) < SAME for point in scan(surface, peak, k)
+        ):
+            found.append(
+                Estimate(parameter.name, math.nan, math.nan, math.nan, math.nan, NO_EFFECT)
+            )
+            continue
+        profile = _Profile(surface, peak, k, covariance[k], spreads[k], reach[k])
+        low, high = profile.end(-1), profile.end(1)
+        value, error, note = float(values[k]), math.nan, ""
+        if parameter.is_open[0] and low == parameter.least:
+            low = -math.inf
+        if parameter.is_open[1] and high == parameter.most:
+            high = math.inf
+        spanned = min(high, parameter.most) - max(low, parameter.least)
+        is_all = (low <= parameter.least and high >= parameter.most) or (
+            not any(parameter.is_open) and spanned > NEARLY_ALL * (parameter.most - parameter.least)
+        )
+        if is_all:
+            value, note = math.nan, NOT_PINNED
+        elif math.isinf(high - low):
+            value, note = math.nan, ONE_SIDED
+        elif not is_inside[k]:
+            note = ON_BOUND
+        elif not has_slope[k]:
+            note = IN_STEPS
+        else:
+            error = float(errors[k])
+        found.append(Estimate(parameter.name, value, error, low, high, note))
+    return found
+
+
+def _inverse_curvature(surface: Surface, peak: Point, smooth: Integers, spreads: Floats) -> Floats:
+    """Of the observed information, by second differences. NaN if the peak is a ridge."""
+    values, size = peak.values, len(smooth)
+    room = np.minimum(values - surface.least, surface.most - values)
+    steps = np.minimum(0.01 * spreads, room)[smooth]
+    moves = np.eye(len(values))[smooth] * steps[:, None]
+
+    def bend(move: Floats) -> float:
+        return 2 * peak.height - surface.at(values + move).height - surface.at(values - move).height
+
+    curvature = np.diag([bend(move) for move in moves]).reshape(size, size)
+    for j, k in itertools.combinations(range(size), 2):
+        both = bend(moves[j] + moves[k]) - curvature[j, j] - curvature[k, k]
+        curvature[j, k] = curvature[k, j] = both / 2
+    if size:
+        sizes = np.linalg.eigvalsh(curvature) if np.isfinite(curvature).all() else np.zeros(1)
+        if sizes[0] <= 1e-6 * abs(sizes[-1]):
+            return np.full((size, size), np.nan)
+    inverse: Floats = np.linalg.inv(curvature) * np.outer(steps, steps)
+    return inverse
+
+
+class _Profile:
+    """The likelihood along parameter k, with the others at their best for each value."""
+
+    def __init__(
+        self,
+        surface: Surface,
+        peak: Point,
+        k: int,
+        covariances: Floats,
+        spread: float,
+        reach: float,
+    ) -> None:
+        self.surface, self.peak, self.k, self.reach = surface, peak, k, reach
+        self.others = [j for j in range(len(peak.values)) if j != k]
+        self.has_error = covariances[k] > 0
+        self.error = math.sqrt(covariances[k]) if self.has_error else spread
+        # The way that all move with this one, near the peak.
+        self.ridge = with_value(np.nan_to_num(covariances / covariances[k]), k, 1)
+        self.visited = {float(peak.values[k]): peak}
+
+    def end(self, side: int) -> float:
+        centre, k = float(self.peak.values[self.k]), self.k
+        bound = float((self.surface.most if side > 0 else self.surface.least)[k])
+        step = side * max(self.reach * self.error, 1e-6 * self.surface.scales(self.peak.values)[k])
+        if self.has_error and abs(step) < abs(bound - centre):
+            # With much data the peak is a parabola, and one look confirms it.
+            root = self._root(self.surface.at(self.peak.values + step * self.ridge))
+            if abs(root - self.reach) < 0.01 * self.reach:
+                return centre + step * self.reach / root
+        inner = centre
+        while inner != bound:
+            outer = centre + step if abs(step) < abs(bound - centre) else bound
+            if self._excess(outer) > 0:
+                return float(brentq(self._excess, inner, outer, xtol=1e-3 * abs(outer - inner)))
+            inner, step = outer, 2.5 * step
+        return bound
+
+    def _root(self, point: Point) -> float:
+        return min(math.sqrt(2 * max(self.peak.height - point.height, 0)), 1e6)
+
+    def _excess(self, value: float) -> float:
+        if value not in self.visited:
+            nearest = min(self.visited, key=lambda seen: abs(seen - value))
+            known = self.visited[nearest].values
+            guesses = known, known + (value - nearest) * self.ridge, self.peak.values
+            starts = [self.surface.at(with_value(guess, self.k, value)) for guess in guesses]
+            start = max(starts, key=lambda point: point.height)
+            self.visited[value] = climb(self.surface, start, self.others, enough=1e-4)
+        return self._root(self.visited[value]) - self.reach

@@ -1,0 +1,53 @@
+"""What people declared, beside what the fitted rules predict, round by round."""
+
+from typing import TYPE_CHECKING
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from ...model.society.labels import state_index
+from ..colours import CURVE_COLOURS
+from .style import INK, plain, style
+
+if TYPE_CHECKING:
+    from ...inference import Fit
+
+MOST_RULES, MOST_STATES, MOST_LARGE_DOTS = 3, 4, 60
+DASHES = ("-", "--", ":")
+
+
+def plot_fit(result: "Fit", state: int | str | None = None) -> Figure:
+    """The share of declarations for a state in each round, and the best three rules' predictions.
+
+    A prediction uses the recorded signals, and the declarations of earlier rounds. By default
+    the states that were declared most have a panel each, up to four, or one of two.
+    """
+    table = result.predictions
+    states = list(table["state"].unique())
+    if state is None:
+        declared = (table["observed"] * table["n"]).groupby(table["state"], sort=False).sum()
+        shown = list(declared.nlargest(1 if len(states) == 2 else MOST_STATES).index)
+    else:
+        shown = [states[state_index(state, states, "state")]]
+    rules = list(table["rule"].unique())[:MOST_RULES]
+    with style():
+        figure = Figure(figsize=(5.4, 1.7 + 1.6 * len(shown)))
+        panels = figure.subplots(len(shown), sharex=True, squeeze=False)[:, 0]
+        for axes, name in zip(panels, shown, strict=True):
+            curves = [table[(table["rule"] == rule) & (table["state"] == name)] for rule in rules]
+            size = 4 if len(curves[0]) <= MOST_LARGE_DOTS else 1.5
+            dots = {"color": INK, "markersize": size, "clip_on": False, "zorder": 3}
+            axes.plot(curves[0]["round"], curves[0]["observed"], "o", label="observed", **dots)
+            for rule, curve, colour, dash in zip(
+                rules, curves, CURVE_COLOURS, DASHES, strict=False
+            ):
+                line = {"color": colour, "marker": "_" if len(curve) == 1 else ""}
+                axes.plot(curve["round"], curve["predicted"], dash, label=plain(rule), **line)
+            axes.set(ylim=(0, 1), ylabel=f"share who declare {plain(name)}")
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
+        panels[-1].set_xlabel("round")
+        panels[-1].xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        lines = panels[0].get_lines()
+        labels = [str(line.get_label()) for line in lines]
+        figure.legend(lines, labels, loc="outside upper center", ncols=len(lines))
+    return figure
