@@ -6,6 +6,7 @@ if TYPE_CHECKING:
     from .figures import (
         plot_bits,
         plot_error,
+        plot_fit,
         plot_heat_map,
         plot_learning,
         plot_mislearning,
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = [
     "plot_bits",
     "plot_error",
+    "plot_fit",
     "plot_heat_map",
     "plot_learning",
     "plot_mislearning",
