@@ -50,7 +50,7 @@ class Surface:
 
     def scales(self, values: Floats) -> Floats:
         pairs = zip(self.likelihood.free, values.tolist(), strict=True)
-        return np.array([parameter.scale(value) for parameter, value in pairs])
+        return np.array([parameter.scale(value) for parameter, value in pairs], float)
 
     def slopes(self, values: Floats, moving: Sequence[int]) -> Floats:
         """(moving parameters, declarations): the derivative of each term."""
