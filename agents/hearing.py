@@ -23,36 +23,43 @@ def count_more_samples(minds: Minds, start: int, stop: int) -> None:
 @compiled
 def hear_by_speaker(minds: Minds, start: int, stop: int) -> None:
     """Nothing is lost and all forget alike, so one row serves all of a speaker's listeners."""
+    _forget(minds, start, stop, minds.talk.forgetting[0])
     for j in span(start, stop):
-        _take_in(minds, j, j, 1 - minds.talk.forgetting[0], True)
+        _take_in(minds, j, j, 1.0)
     refresh_logs(minds, start, stop)
 
 
 @compiled
 def hear_by_tie(minds: Minds, start: int, stop: int) -> None:
-    talk, before = minds.talk, minds.round * len(minds.neighbour)
+    talk, seed = minds.talk, minds.seeds[LOSSES]
+    before = np.uint64(minds.round * len(minds.neighbour))
     for i in span(start, stop):
+        if len(talk.forgetting):
+            _forget(minds, minds.first_tie[i], minds.first_tie[i + 1], talk.forgetting[i])
         loss = talk.loss[i] if len(talk.loss) else 0.0
-        kept = 1 - talk.forgetting[i] if len(talk.forgetting) else 1.0
         for tie in ties(minds, i):
-            arrives = uniform(minds.seeds[LOSSES], np.uint64(before + tie)) >= loss
+            # -1 if it is lost, from the sign bit: a processor cannot predict a branch on a coin.
+            lost = np.float64(uniform(seed, before + np.uint64(tie)) - loss).view(np.int64) >> 63
             j = minds.neighbour[tie]
-            # Arithmetic, because the processor cannot predict a branch on a coin's toss.
-            talk.held_action[tie] = (minds.action[j] + 1) * arrives - 1
-            _take_in(minds, tie, j, kept, arrives)
+            talk.held_action[tie] = minds.action[j] | lost
+            _take_in(minds, tie, j, 1.0 + lost)
     refresh_logs(minds, minds.first_tie[start], minds.first_tie[stop])
 
 
 @compiled
-def _take_in(minds: Minds, row: int, speaker: int, kept: float, arrives: bool) -> None:
+def _forget(minds: Minds, first_row: int, last_row: int, share: float) -> None:
+    counts = minds.talk.held_counts[first_row:last_row].flat
+    for entry in range((last_row - first_row) * minds.n_states):
+        counts[entry] = 1 + (1 - share) * (counts[entry] - 1)
+
+
+@compiled
+def _take_in(minds: Minds, row: int, speaker: int, arrived: float) -> None:
     talk, action = minds.talk, minds.action[speaker]
-    for state in range(minds.n_states):
-        said = int(action == state)
-        if len(talk.samples):
-            said += talk.more_samples[speaker, state]
-        talk.held_counts[row, state] = (
-            1 + kept * (talk.held_counts[row, state] - 1) + said * arrives
-        )
+    talk.held_counts[row, np.uint16(max(action, 0))] += arrived * (action >= 0)
+    if len(talk.samples):
+        for state in range(minds.n_states):
+            talk.held_counts[row, state] += arrived * talk.more_samples[speaker, state]
 
 
 @compiled

@@ -6,11 +6,8 @@ import numpy as np
 
 from .kernel.draws import MORE_SAMPLES, SILENCES, as_seed, binomial, draw
 from .kernel.minds import Minds
-from .kernel.numerics import TIE, compiled, exp, uniform
+from .kernel.numerics import TIE, compiled, exp
 from .kernel.stages import span, total_odds
-
-# Up to this many samples are drawn one by one, and more as a multinomial.
-FEW_SAMPLES = 40
 
 
 @compiled
@@ -55,28 +52,23 @@ def fall_silent_or_say_more(minds: Minds, start: int, stop: int) -> None:
             is_silent = draw(minds, minds.seeds[SILENCES], i) < talk.silence[i]
             minds.action[i] = -1 if is_silent else minds.action[i]
     if len(talk.samples):
+        # The last state holds the samples that are left, and gives some to each other in turn.
+        last = minds.n_states - 1
         for i in span(start, stop):
-            _sample_more(minds, i, talk.samples[i] - 1 if minds.action[i] >= 0 else 0)
+            talk.more_samples[i, last] = (talk.samples[i] - 1) * (minds.action[i] >= 0)
+        for state in range(last):
+            for i in span(start, stop):
+                drawn = _samples_on(minds, i, state, talk.more_samples[i, last])
+                talk.more_samples[i, state] = drawn
+                talk.more_samples[i, last] -= drawn
 
 
 @compiled
-def _sample_more(minds: Minds, i: int, samples: int) -> None:
-    """State by state: how many of the samples that are left fall on it."""
-    seed = as_seed(draw(minds, minds.seeds[MORE_SAMPLES], i))
-    total, below, left = total_odds(minds, i), 0.0, samples
-    for state in range(minds.n_states - 1):
-        if samples <= FEW_SAMPLES:
-            below += minds.odds[i, state]
-            beyond = 0
-            for k in range(samples):
-                beyond += uniform(seed, np.uint64(k + 1)) * total >= below
-            drawn = left - beyond
-        else:
-            share = minds.odds[i, state] / _odds_from(minds, i, state) if left else 0.0
-            drawn = binomial(as_seed(uniform(seed, np.uint64(state + 1))), left, share)
-        minds.talk.more_samples[i, state] = drawn
-        left -= drawn
-    minds.talk.more_samples[i, minds.n_states - 1] = left
+def _samples_on(minds: Minds, i: int, state: int, left: int) -> int:
+    if not left or not minds.odds[i, state]:
+        return 0
+    seed = as_seed(draw(minds, minds.seeds[MORE_SAMPLES] + np.uint64(state), i))
+    return binomial(seed, left, minds.odds[i, state] / _odds_from(minds, i, state))
 
 
 @compiled

@@ -38,7 +38,7 @@ class NumpyRule(VectorisedNumpy):
             self.belief = self.update(seen)
             actions = (self.rng.random((n, 1)) > self.belief.cumsum(1)[:, :-1]).sum(1)
             self.counts[everyone, actions] += 1
-            if self.update == self.sampled_linear:
+            if self.update in (self.sampled_linear, self.majority):
                 self.declared = one_hot[actions]
 
     def own_share(self, seen):
@@ -64,6 +64,17 @@ class NumpyRule(VectorisedNumpy):
 
     def degroot(self, seen):
         return self.whole @ self.belief if self.counts[0].sum() > len(seen[0]) else softmax(seen)
+
+    def min_samples(self, seen):
+        shares = self.counts / self.counts.max(1, keepdims=True)
+        heard = np.minimum.reduceat(shares[self.trust.indices], self.trust.indptr[:-1])
+        own = np.exp(self.log_private - self.log_private.max(1, keepdims=True))
+        return normalised(np.minimum(heard, own))
+
+    def majority(self, seen):
+        votes = self.whole @ self.declared if self.counts[0].sum() > len(seen[0]) else seen
+        wins = votes == votes.max(1, keepdims=True)
+        return np.where(wins.sum(1, keepdims=True) == 1, wins, self.declared)
 
     def isolated(self, seen):
         return softmax(self.log_private)

@@ -5,7 +5,17 @@ import subprocess
 import sys
 from pathlib import Path
 
-TOPICS = ("speed", "scaling", "leap", "theory", "files", "sweeps", "page", "leap_accuracy")
+TOPICS = (
+    "speed",
+    "options",
+    "scaling",
+    "leap",
+    "theory",
+    "files",
+    "sweeps",
+    "page",
+    "leap_accuracy",
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -9,6 +9,8 @@ from .numerics import compiled, scramble, uniform
 
 SIGNALS, SIGNAL_ANGLES, SAMPLES, USERS, SILENCES, LOSSES, MORE_SAMPLES = STREAMS = range(7)
 
+# Up to this many trials are drawn one by one.
+FEW_TRIALS = 128
 # Up to this mean, a binomial is found by walking up its distribution from 0.
 SMALL_MEAN = 10
 
@@ -36,8 +38,10 @@ def random_number(minds: Minds, i: int, which: int = 0) -> float:
 def binomial(seed: np.uint64, trials: int, chance: float) -> int:
     """A draw from the stream with that seed, at a cost that does not grow with `trials`."""
     rare = min(chance, 1 - chance)
-    if rare <= 0:
-        successes = 0
+    successes = 0
+    if trials <= FEW_TRIALS:
+        for trial in range(trials):
+            successes += uniform(seed, np.uint64(trial + 1)) < rare
     elif trials * rare < SMALL_MEAN:
         successes = _by_inversion(seed, trials, rare)
     else:
@@ -69,14 +73,23 @@ def _by_rejection(seed: np.uint64, trials: int, chance: float) -> int:
         v = uniform(seed, np.uint64(position + 1))
         margin = 0.5 - abs(u)
         proposed = (2 * a / margin + b) * u + trials * chance + 0.5
-        if not 0 <= proposed < trials + 1:
-            continue
-        k = int(proposed)
-        if margin >= 0.07 and v <= 0.92 - 4.2 / b:
-            return k
-        mode = int((trials + 1) * chance)
-        height = math.log(v * (2.83 + 5.1 / b) * deviation / (a / margin**2 + b))
-        at_mode = math.lgamma(mode + 1) + math.lgamma(trials - mode + 1)
-        at_k = math.lgamma(k + 1) + math.lgamma(trials - k + 1)
-        if height <= at_mode - at_k + (k - mode) * math.log(chance / (1 - chance)):
-            return k
+        if (margin >= 0.07) & (v * b <= 0.92 * b - 4.2):
+            return int(proposed)
+        if 0 <= proposed < trials + 1:
+            height = v * (2.83 * b + 5.1) * deviation * margin**2 / (b * (a + b * margin**2))
+            if _is_under_the_mass(math.log(height), int(proposed), trials, chance):
+                return int(proposed)
+
+
+@compiled
+def _is_under_the_mass(log_height: float, k: int, trials: int, chance: float) -> bool:
+    """Whether it is at most log(P(k) / P(mode)). Bounds about a normal curve settle most cases."""
+    mode, variance = int((trials + 1) * chance), trials * chance * (1 - chance)
+    gap, inverse = abs(k - mode), 1 / variance
+    normal = -0.5 * gap * gap * inverse
+    slack = gap * inverse * (((gap / 3 + 0.625) * gap + 1 / 6) * inverse + 0.5)
+    if gap < variance / 2 - 1 and abs(log_height - normal) > slack:
+        return log_height < normal
+    at_mode = math.lgamma(mode + 1) + math.lgamma(trials - mode + 1)
+    at_k = math.lgamma(k + 1) + math.lgamma(trials - k + 1)
+    return log_height <= at_mode - at_k + (k - mode) * math.log(chance / (1 - chance))

@@ -55,7 +55,7 @@ def test_declarations_follow_the_sharpened_belief_and_the_lapses(options, chance
     np.testing.assert_allclose(model.beliefs[0], options.get("prior", BELIEF))
 
 
-@pytest.mark.parametrize("samples", [2, 30, 50, 5_000])
+@pytest.mark.parametrize("samples", [2, 30, 200, 5_000])
 def test_samples_are_multinomial_and_all_are_charged(samples):
     model = crowd(samples=samples)
     said = model.counts - 1
@@ -72,7 +72,8 @@ def binomials(seeds, trials, chance):
 
 
 @pytest.mark.parametrize(
-    ("trials", "chance"), [(45, 0.1), (45, 0.5), (10**6, 3e-6), (1_000, 0.97), (10**6, 0.3)]
+    ("trials", "chance"),
+    [(45, 0.1), (130, 0.08), (130, 0.5), (10**6, 3e-6), (1_000, 0.97), (10**6, 0.3)],
 )
 def test_our_binomial_is_binomial(trials, chance):
     seeds = np.random.default_rng(1).integers(2**64, size=200_000, dtype=np.uint64)
