@@ -70,7 +70,16 @@ class NumpyOptions(VectorisedNumpy):
             self.counts += said
 
 
-def in_loops(minds, i):
+def in_loops_ties_outside(minds, i):
+    for state in range(minds.n_states):
+        minds.score[i, state] = minds.self_confidence[i] * minds.log_private[i, state]
+    for tie in ties(minds, i):
+        j, weight = minds.neighbour[tie], minds.trust[tie]
+        for state in range(minds.n_states):
+            minds.score[i, state] += weight * minds.log_counts[j, state]
+
+
+def in_loops_states_outside(minds, i):
     for state in range(minds.n_states):
         score = minds.self_confidence[i] * minds.log_private[i, state]
         for tie in ties(minds, i):
@@ -113,4 +122,8 @@ def rule_row(update):
 if __name__ == "__main__":
     table("Options", ["option", "ns", "NumPy ns", "ratio"], map(option_row, OPTIONS))
     header = ["eq. 3, written", "30, 3", "1,000, 3", "1,000, 10", "first round of a second process"]
-    table("A user's rule", header, map(rule_row, (in_loops, with_our_helper)))
+    table(
+        "A user's rule",
+        header,
+        map(rule_row, (in_loops_ties_outside, in_loops_states_outside, with_our_helper)),
+    )
