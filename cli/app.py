@@ -7,7 +7,7 @@ Solara's front end; later ones need no network.
 import argparse
 from pathlib import Path
 
-from .options import add_society_arguments, described_society, describes_society
+from .options import add_society_arguments, described_society, describes_society, names_a_scenario
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,8 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..visualization.page.building import build_models, own_settings
-    from ..visualization.page.own_society import Source
+    from ..visualization.page.building import Builder, own_settings
+    from ..visualization.page.own_society import SavedView, Source
     from ..visualization.page.serving import server
 
     with server.listen(args.host, args.port) as listener:
@@ -33,7 +33,9 @@ def run(args: argparse.Namespace) -> None:
             arguments, report, _ = described_society(args, rule_may_change=True)
             if report:
                 print(report)
-            source = Source(Path(args.file or args.network or "karate").name, arguments)
+            path = Path(args.file or args.network or "karate")
+            view = SavedView.of(path.expanduser()) if names_a_scenario(args) else SavedView()
+            source = Source(path.name, arguments, view)
             # A mistake belongs in the terminal, not in every tab.
-            build_models(own_settings(source), source, limits)
-        server.serve(listener, source, limits, browse=not args.no_open)
+            Builder(source, limits).models(own_settings(source))
+        server.serve(listener, args.host, source, limits, browse=not args.no_open)

@@ -5,14 +5,15 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from ...agents import RULES
+from ...agents import Rule
 from ...model import NETWORKS
 from ..colours import STATE_COLOURS
-from .building import own_settings
-from .lessons import LESSONS, OPENING
-from .limits import Limits
+from .building import Builder, own_settings
+from .lessons import LESSONS, OPENING, Lesson
+from .limits import PIECE_BYTES, Limits
 from .own_society import Source
-from .scene import RULE_TITLES
+from .scene import rule_title
+from .settings import OWN
 
 NETWORK_TITLES = {
     "ring": "Directed ring",
@@ -23,29 +24,36 @@ NETWORK_TITLES = {
 }
 
 
-def catalogue(source: Source | None, limits: Limits) -> dict[str, Any]:
-    lessons = list(LESSONS)
-    if source:
-        lessons[0] = dataclasses.replace(
-            OPENING,
-            title="Can this crowd learn the truth?",
-            text="Starred experts see evidence. The rest must learn from those they listen to.",
-            settings=own_settings(source),
-        )
-    described = to_jsonable_python(lessons)
-    for lesson in described:
-        variants = lesson["variants"].items()
-        lesson["variants"] = [{"label": label, "changes": changes} for label, changes in variants]
+def catalogue(own: Source | None, limits: Limits) -> dict[str, Any]:
+    networks = [[name, NETWORK_TITLES.get(name, name.capitalize())] for name in NETWORKS]
     return {
-        "networks": [[name, NETWORK_TITLES.get(name, name.capitalize())] for name in NETWORKS],
-        "rules": [[name, _rule_label(name)] for name in RULES],
-        "lessons": described,
+        "networks": [[OWN, own.name], *networks] if own else networks,
+        "rules": [[name, _rule_label(it)] for name, it in Builder(own, limits).rules.items()],
+        "lessons": [describe_lesson(lesson) for lesson in lessons(own)],
         "colours": STATE_COLOURS,
-        "limits": dataclasses.asdict(limits),
+        "limits": dataclasses.asdict(limits) | {"piece_bytes": PIECE_BYTES},
     }
 
 
-def _rule_label(name: str) -> str:
+def lessons(own: Source | None) -> list[Lesson]:
+    if own is None:
+        return list(LESSONS)
+    opening = dataclasses.replace(
+        OPENING,
+        title="Can this crowd learn the truth?",
+        text="Starred experts see evidence. The rest must learn from those they listen to.",
+        settings=own_settings(own),
+        round=own.view.round,
+    )
+    return [opening, *LESSONS[1:]]
+
+
+def describe_lesson(lesson: Lesson) -> dict[str, Any]:
+    variants = [{"label": label, "changes": it} for label, it in lesson.variants.items()]
+    return dict(to_jsonable_python(lesson), variants=to_jsonable_python(variants))
+
+
+def _rule_label(rule: Rule) -> str:
     """The page's word for a rule, and the name that scripts use where that is another."""
-    title = RULE_TITLES.get(name, name)
+    name, title = rule.name, rule_title(rule)
     return title if title.lower().replace(" ", "-").startswith(name) else f"{title} ({name})"

@@ -1,4 +1,4 @@
-"""The opening set-up and the seven lessons."""
+"""The opening set-up and the lessons."""
 
 # The page sets typographic quotes and minus signs.
 # ruff: noqa: RUF001
@@ -19,15 +19,20 @@ class View:
 
 @dataclass(frozen=True)
 class Lesson:
+    """`text` sets the scene and must not give away `answer`, which stays hidden until asked for."""
+
     name: str
     title: str
     text: str
     question: str
+    answer: str
     settings: Settings
     view: View = field(default_factory=View)
     variants: dict[str, dict[str, Any]] = field(default_factory=dict)  # label: changed settings
-    shows_cost: bool = False
-    holds_forecast: bool = False  # until round 1, because it answers the question
+    # What it turns on, which the presenter's view shows largest, and whose figures stand out.
+    spotlight: Literal["network", "sum", "slopes", "cost"] = "network"
+    watched: tuple[int, ...] = ()
+    round: int = 0
 
 
 def _two_states(network: str, n_agents: int, **changes: Any) -> Settings:
@@ -42,6 +47,7 @@ OPENING = Lesson(
     "Only the starred experts see any evidence. Each round, every agent says one word, drawn at "
     "random from her belief, and counts the words of those she listens to.",
     "",
+    "",
     Settings(),
     View(tab="sandbox"),
 )
@@ -50,30 +56,34 @@ LESSONS = (
     OPENING,
     Lesson(
         "Together",
-        "Nobody can learn alone, and together everyone does",
-        "There are three states, and each expert can rule out only one of the wrong two. Alone, "
-        "nobody gets past a coin toss. In the second picture the same families see the same "
-        "signals, and also hear their neighbours’ samples.",
-        "No one here can know the answer. So where does it come from?",
+        "Alone, or together",
+        "There are three states, and each expert can rule out only one of the wrong two. Both "
+        "sides see the same signals. On the right, the families also hear each other’s samples.",
+        "Nobody here can find the truth alone. Can they find it together?",
+        "Yes. One expert rules out B and another C, and the samples carry both findings to "
+        "everyone. Alone, an expert stops at 50% and the rest at 33%.",
         Settings(network="florentine", n_experts=4, rule="isolated", versus="belief-samples"),
     ),
     Lesson(
         "One round",
         "One round, slowly",
-        "Each agent sees a private signal, weighs her private belief against her neighbours’ "
-        "counts, and draws one sample from the result. Only that sample travels. Click any agent "
-        "to follow her sums.",
+        "She sees a signal, weighs her private belief against what she has heard, and draws one "
+        "sample. Each step shows one of the three, so predict the next.",
         "Agent 1 sometimes says B while she favours A. Is she lying?",
+        "No. She says each state as often as she believes it, so her listeners’ counts come to "
+        "carry her whole belief, one word at a time.",
         _two_states("grid", 6, self_confidence=0.4, accuracy=0.65, made_expert={1: True}),
         View("favourite", "slow", "agent", selected=1),
+        spotlight="sum",
     ),
     Lesson(
         "Herding",
-        "The latest sample can herd on a falsehood",
-        "If agents trust only what they heard last, an early fluke can echo until even the expert "
-        "gives in. Here that happens for about two seeds in three. Counting everything ever said "
-        "cures it.",
-        "The expert keeps seeing evidence for the truth. Why does she give in?",
+        "The latest sample, or all of them",
+        "On the left, agents trust only what they heard last. On the right, they count everything "
+        "ever said. The one expert sees the same weak signals on both sides.",
+        "The expert keeps seeing evidence for the truth. Can the others talk her out of it?",
+        "On the left they can, for about two seeds in three: an early fluke echoes faster than her "
+        "signals undo it. On the right her private belief is kept apart, and outgrows any count.",
         Settings(
             network="complete",
             n_agents=5,
@@ -85,53 +95,70 @@ LESSONS = (
             rule="sampled-linear",
             versus="belief-samples",
         ),
+        watched=(0,),
     ),
     Lesson(
         "Distance",
-        "Each hop from the expert is slower",
-        "Each agent listens to just one other. Her error falls as a power of time, and we forecast "
-        "that each hop multiplies the power by 1 − self-confidence: weight that she keeps for her "
-        "own useless signals.",
-        "Self-confidence costs the neighbour a little. What does it cost agent 7?",
+        "Far from the expert",
+        "Each agent listens to just one other, and keeps some weight for her own useless signals. "
+        "Her error falls as a power of time: the slope in the chart.",
+        "Self-confidence costs agent 1 a little. What does it cost agent 7?",
+        "Nearly everything. We forecast that each hop multiplies the slope by 1 − self-confidence: "
+        "at 0.5, seven hops leave 1/128 of it, and at 0.2 a fifth.",
         _two_states("ring", 8, self_confidence=0.5),
         variants={
             "Self-confidence 0.5": {"self_confidence": 0.5},
             "Self-confidence 0.2": {"self_confidence": 0.2},
         },
-        holds_forecast=True,
+        spotlight="slopes",
+        watched=(1, 7),
     ),
     Lesson(
         "Bridge",
         "Where the theorem fails",
         "The theorem needs a path from everyone to everyone, and someone who can tell each wrong "
-        "state from the truth. With the bridge cut, the far side only ever hears its own guesses. "
-        "With no expert, so does everyone.",
-        "The far side does not learn. Does it grow sure of something wrong?",
+        "state from the truth. With the bridge cut, the far side only ever hears its own guesses.",
+        "The far side cannot learn. Does it grow sure of something wrong?",
+        "No. Self-confidence in a useless signal pulls each agent back towards 50%. With no "
+        "expert, the same happens to everyone.",
         _two_states("two-communities", 16, ties=[(7, 8, False), (8, 7, False)]),
         variants={
             "Cut the bridge": {"ties": [(7, 8, False), (8, 7, False)], "made_expert": {0: True}},
             "Remove the expert": {"ties": [], "made_expert": {}},
             "Keep both": {"ties": [], "made_expert": {0: True}},
         },
+        watched=(7, 8),
     ),
     Lesson(
         "Cost",
         "What a sample costs against a whole belief",
-        "A sample of two states is one bit, and a whole belief is a 64-bit number. Both sides "
-        "learn, but with whole beliefs the error falls exponentially, and with samples only as a "
-        "power of time.",
+        "A sample of two states is one bit, and a whole belief is a 64-bit number. Both sides see "
+        "the same signals, and both learn.",
         "Which side will have sent fewer bits by the time it is 90% sure?",
+        "Whole beliefs, for at least nine seeds in ten. They cost more a round, but their error "
+        "falls exponentially, and that of samples only as a power of time.",
         _two_states("florentine", 15, self_confidence=0.2, versus="linear", made_expert={1: True}),
-        shows_cost=True,
+        spotlight="cost",
     ),
     Lesson(
         "Stubborn",
         "An expert against a stubborn agent",
-        "The square agent says the wrong state every round, whatever she hears. Listeners cannot "
-        "tell her from an expert, so each sides with whichever is nearer. That is our forecast: "
-        "the theorem does not cover it.",
-        "What becomes of agent 3, in the middle? Which new tie would save the most agents?",
+        "The square agent says the wrong state every round, whatever she hears. Her listeners "
+        "cannot tell her from an expert.",
+        "What becomes of agent 3, in the middle?",
+        "She stays undecided, and the others side with whichever end is nearer. That is our "
+        "forecast: the theorem does not cover it. Which new tie would save the most agents?",
         _two_states("line", 7, self_confidence=0.2, made_stubborn={6: 1}),
-        holds_forecast=True,
+        watched=(3,),
+    ),
+    Lesson(
+        "Pooling",
+        "The same samples, pooled another way",
+        "Both sides send one sample a round. On the left, an agent averages what she has counted. "
+        "On the right, a state is only as likely as her most doubtful source finds it.",
+        "The paper’s rule is slow here. Is one sample a round to blame?",
+        "It seems not: on the right, all are 99% sure within about 100,000 rounds. That rule is "
+        "our own idea, and nothing about it is proved. Try it against a stubborn agent.",
+        Settings(versus="min-samples"),
     ),
 )

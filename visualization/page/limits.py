@@ -9,6 +9,12 @@ from ..colours import STATE_COLOURS
 LAST_ROUND = 10**15
 MAX_EDITS = 2_000
 MAX_NAME_LENGTH = 200
+# An upload travels in pieces, because Jupyter closes the socket on a message over 10 MiB.
+PIECE_BYTES = 1_000_000
+
+
+def is_scenario(name: str) -> bool:
+    return name.lower().endswith(".toml")
 
 
 @dataclass(frozen=True)
@@ -16,6 +22,7 @@ class Limits:
     agents: int
     edges: int
     upload_bytes: int
+    scenario_bytes: int  # more, because a scenario spells out the names of every tie
     states: int = len(STATE_COLOURS)
 
     def check_size(self, n_agents: int, n_edges: int = 0, n_states: int = 0) -> None:
@@ -27,9 +34,12 @@ class Limits:
                     "`belief-samples simulate` takes more."
                 )
 
+    def most_bytes(self, name: str) -> int:
+        return self.scenario_bytes if is_scenario(name) else self.upload_bytes
+
     def check(self, society: Society) -> None:
         self.check_size(society.n_agents, society.network.adjacency.nnz, society.n_states)
 
 
-ALONE = Limits(agents=20_000, edges=400_000, upload_bytes=20_000_000)
-SHARED = Limits(agents=2_000, edges=40_000, upload_bytes=2_000_000)
+ALONE = Limits(agents=20_000, edges=400_000, upload_bytes=20_000_000, scenario_bytes=64_000_000)
+SHARED = Limits(agents=2_000, edges=40_000, upload_bytes=2_000_000, scenario_bytes=20_000_000)

@@ -1,81 +1,91 @@
 """A society of the user's own: a file, an upload or a notebook's model."""
 
 import copy
-import tempfile
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+import math
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, ValidationError
 
+from ...agents import Rule
 from ...common.errors import InputError
 from ...model import SocialLearningModel
-from .limits import Limits
+from ...model.own_code import Code
+from .settings import Name, Round, Value
+
+VIEW_MARK = "# For the page only: "
+
+
+class SavedView(Value):
+    """What a scenario from the page holds besides the society, in a comment that others skip."""
+
+    round: Round = 0
+    versus: Name | None = None
+    parameters: dict[Name, float] = Field(default={})  # of the second rule
+    positions: list[tuple[float, float]] = Field(default=[])
+
+    def comment(self) -> str:
+        return f"\n{VIEW_MARK}{self.model_dump_json()}\n"
+
+    @classmethod
+    def of(cls, scenario: Path) -> Self:
+        from ...model.files.opening import decode
+
+        text = decode(scenario.read_bytes(), None, remedy="Save the file as UTF-8.")
+        found = re.search(f"^{VIEW_MARK}(.*)", text, re.MULTILINE)
+        try:
+            return cls.model_validate_json(found[1]) if found else cls()
+        except ValidationError:
+            raise InputError(
+                f"{scenario.name}: the line that begins {VIEW_MARK!r} is damaged. Delete it."
+            ) from None
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
     name: str
     arguments: dict[str, Any]  # for SocialLearningModel, with every file already read
-    report: str = ""
-    is_upload: bool = False
+    view: SavedView = field(default_factory=SavedView)
     model: SocialLearningModel | None = None  # shown as it stands until a setting changes
 
-    @classmethod
-    def from_upload(
-        cls, name: str, content: bytes, options: dict[str, Any], limits: Limits
-    ) -> Self:
-        """A visitor's file. It may name no other file, and its own name never becomes a path."""
-        # The readers are slow to import, and most launches upload nothing.
-        from ...model.files import ReadOptions, load_network
-        from ...model.scenario import read_toml, scenario_arguments
-
-        ReadOptions.checked(options)
-        if len(content) > limits.upload_bytes:
-            raise InputError(f"The page takes files of up to {limits.upload_bytes:,} bytes.")
-        suffixes = [s for s in PurePosixPath(name).suffixes[-2:] if s[1:].isalnum() and len(s) < 12]
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "upload" + "".join(suffixes).lower())
-            path.write_bytes(content)
-            try:
-                if path.suffix == ".toml":
-                    arguments = scenario_arguments(
-                        read_toml(path), None, warn=False, **_caps(limits)
-                    )
-                    return cls(name, arguments, is_upload=True)
-                loaded = load_network(path, warn=False, **_caps(limits), **options)
-            except InputError as error:
-                raise InputError(_renamed(error, path, name)) from None
-        report = _renamed(loaded.report, path, name)
-        return cls(name, {"network": loaded.network}, report, is_upload=True)
+    @property
+    def code(self) -> Code:
+        """The user's own rule and agent classes among the arguments."""
+        rule, classes = self.arguments.get("rule"), self.arguments.get("agent_class")
+        kinds = classes.values() if isinstance(classes, dict) else [classes]
+        return Code(
+            {rule.name: rule} if isinstance(rule, Rule) else {},
+            {kind.__name__: kind for kind in kinds if kind},
+        )
 
     @classmethod
     def from_model(cls, model: SocialLearningModel) -> Self:
-        society, nodes = model.society, model.nodes
+        society, events = model.history or (model.society, model.events_to_come)
+
+        def by_node(values: NDArray[Any]) -> dict[Hashable, Any]:
+            pairs = zip(society.nodes, values.tolist(), strict=True)
+            return {node: value for node, value in pairs if not math.isnan(value)}
+
         arguments = {
             "network": society.network,
             "states": society.states,
             "true_state": society.true_state,
             "likelihoods": society.likelihoods,
-            "self_confidence": dict(zip(nodes, society.self_confidence.tolist(), strict=True)),
-            "priors": dict(zip(nodes, np.exp(society.log_priors), strict=True)),
-            "stubborn": {nodes[i]: s for i, s in enumerate(society.stubborn.tolist()) if s >= 0},
+            "true_likelihoods": society.true_likelihoods,
+            "self_confidence": by_node(society.asked_confidence),
+            "priors": dict(zip(society.nodes, np.exp(society.log_priors), strict=True)),
+            "stubborn": {node: s for node, s in by_node(society.stubborn).items() if s >= 0},
+            "events": [{"round": event.round, **event.changes} for event in events],
             "rule": model.rule,
-            "delta": model.delta,
             "rng": model.seed,
+            **{name: by_node(values) for name, values in society.options.items()},
+            **model.parameters,
         }
         if model.has_custom_agents:
             arguments["agent_class"] = {agent.node: type(agent) for agent in model.learners}
         return cls("Your model", arguments, model=copy.deepcopy(model))
-
-
-def _caps(limits: Limits) -> dict[str, Any]:
-    return {
-        "max_agents": limits.agents,
-        "max_edges": limits.edges,
-        "max_bytes": limits.upload_bytes,
-    }
-
-
-def _renamed(message: object, path: Path, name: str) -> str:
-    return str(message).replace(str(path), path.name).replace(path.name, name)

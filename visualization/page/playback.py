@@ -1,13 +1,20 @@
-"""A tab's models moving through time together, a frame at a time."""
+"""A tab's models moving through time together, a frame at a time.
 
-import itertools
+What a round looks like depends on the settings alone, and not on the rounds that were looked at
+before it. Leaps always join the same stops, so a link plays the run that its maker saw.
+"""
+
+import bisect
+import copy
 import math
 import time
+from collections.abc import Sequence
 from typing import Literal
 
-from ...common.errors import InputError
 from ...model import SocialLearningModel
+from .inputs import Before
 from .limits import LAST_ROUND
+from .settings import Flip
 
 type Stride = Literal["round", "glide"]
 type Move = tuple[Literal["advance", "leap", "true_state"], int]
@@ -26,72 +33,94 @@ FRAME_SECONDS = 0.08
 class Track:
     """One model, how far it may go, and the moves that took it where it is."""
 
-    def __init__(self, model: SocialLearningModel) -> None:
+    def __init__(self, model: SocialLearningModel, flips: Sequence[Flip]) -> None:
         self.model = model
-        self.first_round = model.round
+        self.before: Before | None = None  # the model before its latest round
         self.moves: list[Move] = []
         society = model.society
         work = (society.trust.nnz + 10 * society.n_agents) * society.n_states
         affordable = 10 ** math.floor(math.log10(EXACT_WORK / work))
-        self.last_exact = model.round + min(max(affordable, EXACT_ROUNDS[0]), EXACT_ROUNDS[1])
-        self.last = max(LAST_ROUND, model.round) if model.can_leap else self.last_exact
+        self._exact_rounds = min(max(affordable, EXACT_ROUNDS[0]), EXACT_ROUNDS[1])
+        self.last_exact = model.round + self._exact_rounds
+        farthest = max(LAST_ROUND, model.round) if model.can_leap else self.last_exact
+        self.last = min(farthest, model.last_round)
+        # A model that has stopped keeps the truth that it played under.
+        self._flips = {flip.round: flip.true_state for flip in flips if flip.round < self.last}
+        self.event_rounds = {*self._flips, *(event.round for event in model.events_to_come)}
+        self.stops = sorted({*GLIDE, *self.event_rounds, model.round, self.last_exact})
+        self._at_last_stop: tuple[SocialLearningModel, list[Move]] | None = None
+        self._flip_if_due()
 
     def go_to(self, target: int) -> bool:
         """Whether the model moved."""
-        rounds = min(target, self.last) - self.model.round
-        if rounds <= 0:
+        now, target = self.model.round, min(target, self.last)
+        if target <= now:
             return False
-        if self.model.round + rounds > self.last_exact and rounds > 1:
-            self.model.leap(target)
-            self.moves.append(("leap", target))
-        else:
-            self.model.advance(rounds)
-            self.moves.append(("advance", rounds + self._take_back("advance")))
+        for stop in [*(stop for stop in self.stops if now < stop < target), target]:
+            self._hop(stop)
         return True
 
-    def flip(self) -> None:
-        model = self.model
-        model.true_state = (model.true_state + 1) % len(model.states)
-        self._take_back("true_state")
-        self.moves.append(("true_state", model.true_state))
+    def _hop(self, target: int) -> None:
+        last_stop = self.stops[bisect.bisect_left(self.stops, target) - 1]
+        is_far = target in GLIDE or target - last_stop > self._exact_rounds
+        if target > self.last_exact:
+            if self._at_last_stop is None and target not in self.stops:
+                self._at_last_stop = copy.deepcopy((self.model, self.moves))
+            elif self._at_last_stop and is_far:
+                # Single rounds that were played since the last stop are no part of the leap.
+                self.model, self.moves = copy.deepcopy(self._at_last_stop)
+        if target > self.last_exact and is_far:
+            self.model.leap(target - 1)
+            self.moves.append(("leap", target - 1))
+        else:
+            self._advance(target - 1 - self.model.round)
+        self.before = Before.of(self.model)
+        self._advance(1)
+        self._flip_if_due()
+        if target in self.stops:
+            self._at_last_stop = None
 
-    def _take_back(self, kind: str) -> int:
-        """Two like moves in a row are kept as one, so that the list stays short."""
-        return self.moves.pop()[1] if self.moves and self.moves[-1][0] == kind else 0
+    def _advance(self, rounds: int) -> None:
+        self.model.advance(rounds)
+        earlier = self.moves.pop()[1] if self.moves and self.moves[-1][0] == "advance" else 0
+        self.moves.append(("advance", earlier + rounds))
+
+    def _flip_if_due(self) -> None:
+        if (state := self._flips.get(self.model.round)) is not None:
+            self.model.true_state = state
+            self.moves.append(("true_state", state))
 
 
 class Playback:
-    def __init__(self, models: list[SocialLearningModel]) -> None:
-        self.tracks = [Track(model) for model in models]
+    def __init__(self, models: list[SocialLearningModel], flips: Sequence[Flip] = ()) -> None:
+        self.tracks = [Track(model, flips) for model in models]
         self.round = models[0].round
-        self.end = max(track.last for track in self.tracks)
+        self.leader = max(self.tracks, key=lambda track: track.last)
+        self.end = self.leader.last
         self._rounds_per_frame = 1
-
-    def move(self, stride: Stride) -> list[bool]:
-        """Go to the next frame, and say which models moved."""
-        target = self.round + 1
-        if stride == "glide":
-            target = next((stop for stop in GLIDE if stop > self.round), self.end)
-        is_exact = target <= self.tracks[0].last_exact
-        if is_exact and any(track.model.has_custom_agents for track in self.tracks):
-            target = min(target, self.round + self._rounds_per_frame)
-        target = min(target, self.end)
-        start = time.thread_time()
-        moved = [track.go_to(target) for track in self.tracks]
-        pace = (target - self.round) / max(time.thread_time() - start, 1e-6)
-        self._rounds_per_frame = max(1, int(pace * FRAME_SECONDS))
-        self.round = target
-        return moved
 
     @property
     def truth(self) -> int:
-        return max(self.tracks, key=lambda track: track.last).model.true_state
+        return self.leader.model.true_state
 
-    def flip(self) -> list[bool]:
-        """Say which models changed. One that has stopped keeps the truth that it played under."""
-        is_live = [track.model.round < track.last for track in self.tracks]
-        if not any(is_live):
-            raise InputError("The run has ended, so nobody would see a new truth. Press reset.")
-        for track in itertools.compress(self.tracks, is_live):
-            track.flip()
-        return is_live
+    @property
+    def is_slow(self) -> bool:
+        return any(track.model.has_custom_agents for track in self.tracks)
+
+    def next_round(self, stride: Stride) -> int:
+        target = self.round + 1
+        if stride == "glide":
+            target = next((stop for stop in self.leader.stops if stop > self.round), self.end)
+        if self.is_slow:
+            target = min(target, self.round + self._rounds_per_frame)
+        return min(target, self.end)
+
+    def go_to(self, target: int) -> list[bool]:
+        """Say which models moved."""
+        start = time.thread_time()
+        moved = [track.go_to(target) for track in self.tracks]
+        if any(moved):
+            pace = (target - self.round) / max(time.thread_time() - start, 1e-6)
+            self._rounds_per_frame = max(1, int(pace * FRAME_SECONDS))
+            self.round = min(target, self.end)
+        return moved

@@ -1,16 +1,24 @@
 """What the browser needs to draw a society, apart from its beliefs."""
 
+import math
+import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from ...common.arrays import Flags, Floats
-from ...model import Network, Society
-from ..layout import layout
+from ...agents import Rule
+from ...agents.rules import is_built_in
+from ...common.arrays import Floats, Integers
+from ...common.words import some_of
+from ...model import Network, SocialLearningModel, Society
+from ...model.society.options import OPTIONS
+from ..layout import bridges, layout
+from .editing import experts
 from .limits import MAX_NAME_LENGTH
-from .playback import Playback, Track
+from .playback import Track
 
 RULE_TITLES = {
     "belief-samples": "Belief samples",
@@ -21,7 +29,13 @@ RULE_TITLES = {
     "min": "Minimum",
     "degroot": "DeGroot",
     "isolated": "Alone",
+    "min-samples": "Least of samples",
+    "majority": "Majority",
 }
+
+
+def rule_title(rule: Rule) -> str:
+    return RULE_TITLES.get(rule.name, rule.name) if is_built_in(rule) else rule.name
 
 
 @dataclass(frozen=True)
@@ -31,68 +45,93 @@ class Arrangement:
     key: int
     positions: Floats
     spacing: float
+    bridges: Integers
 
     @classmethod
-    def of(cls, network: Network, key: int) -> Self:
-        positions = layout(network)
+    def of(
+        cls, network: Network, saved: Sequence[tuple[float, float]] = (), last: Self | None = None
+    ) -> Self:
+        saved = saved if len(saved) == len(network.nodes) else ()
+        # The layout takes no notice of direction.
+        ties = (network.adjacency + network.adjacency.T).tocsr().sorted_indices()
+        parts = repr((network.nodes, saved)).encode(), ties.indptr.tobytes(), ties.indices.tobytes()
+        key = zlib.crc32(b"".join(parts))
+        if last and last.key == key:
+            return last
+        positions = np.array(saved, float) if saved else layout(network)
         gaps, _ = KDTree(positions).query(positions, k=[2])
-        return cls(key, positions, min(1.0, float(np.sort(gaps.ravel())[len(gaps) // 5])))
+        spacing = min(1.0, float(np.sort(gaps.ravel())[len(gaps) // 5]))
+        return cls(key, positions, spacing, bridges(network))
 
 
-def describe(playback: Playback, arrangement: Arrangement) -> dict[str, Any]:
-    society = playback.tracks[0].model.society
-    names = [str(node)[:MAX_NAME_LENGTH] for node in society.nodes]
+def describe(
+    society: Society, arrangement: Arrangement, names: Sequence[object] | None = None
+) -> dict[str, Any]:
+    """What holds for the whole of a run."""
+    shown = [str(name)[:MAX_NAME_LENGTH] for name in names or society.nodes]
     likelihoods = society.likelihoods
     return {
-        "names": names,
-        "short_names": max(map(len, names)) <= 4,
+        "names": shown,
+        "short_names": max(map(len, shown)) <= 4,
         "states": [state[:MAX_NAME_LENGTH] for state in society.states],
-        "arrangement": str(arrangement.key),
-        "positions": arrangement.positions,
+        "arrangement": arrangement.key,
+        "layout": arrangement.positions,
         "spacing": arrangement.spacing,
-        "ties": _ties(society),
-        "self_confidence": society.self_confidence,
-        "expert": _experts(society),
-        "stubborn": society.stubborn,
+        "bridges": arrangement.bridges.tolist(),
+        "expert": experts(society),
         "likelihood": {
             key: getattr(likelihoods, key) for key in ("table", "first", "size", "spread")
         },
-        "runs": [_rule(track) for track in playback.tracks],
-        "end": playback.end,
     }
 
 
-def values_in_effect(society: Society, seed: int) -> dict[str, Any]:
+def standing(society: Society) -> dict[str, Any]:
+    """What an event may change. An echo is the second direction of a mutual tie."""
+    ties, n = society.trust.tocoo(), np.int64(society.n_agents)
+    is_echo = (ties.row > ties.col) & np.isin(ties.row * n + ties.col, ties.col * n + ties.row)
+    return {
+        "ties": {
+            "listeners": ties.row,
+            "speakers": ties.col,
+            "weights": ties.data,
+            "is_echo": is_echo,
+        },
+        "self_confidence": society.self_confidence,
+        "stubborn": society.stubborn,
+    }
+
+
+def values_in_effect(models: Sequence[SocialLearningModel]) -> dict[str, Any]:
     """What the sandbox shows where a setting is left open. None stands for several values."""
-    confidences = np.unique(society.self_confidence[np.diff(society.trust.indptr) > 0])
+    society = models[0].society
+    listens = np.diff(society.trust.indptr) > 0
     return {
         "n_agents": society.n_agents,
         "n_states": society.n_states,
-        "n_experts": int(_experts(society).sum()),
-        "self_confidence": None if len(confidences) > 1 else float(min(confidences, default=1)),
-        "seed": str(seed),
+        "n_experts": int(experts(society).sum()),
+        "self_confidence": _shared(society.self_confidence[listens if listens.any() else 0]),
+        "seed": str(models[0].seed),
+        **{name: _shared(society.option(name)) for name in OPTIONS},
+        "parameters": {name: it for model in models for name, it in model.parameters.items()},
     }
 
 
-def _experts(society: Society) -> Flags:
-    return np.asarray(society.likelihoods.tells_apart(society.true_state).any(axis=1))
+def _shared(values: Floats) -> float | str | None:
+    first, *others = np.unique(values).tolist()
+    return None if others else first if math.isfinite(first) else str(first)
 
 
-def _ties(society: Society) -> dict[str, Any]:
-    """An echo is the second direction of a mutual tie, whose line is already drawn."""
-    ties, n = society.trust.tocoo(), np.int64(society.n_agents)
-    is_echo = (ties.row > ties.col) & np.isin(ties.row * n + ties.col, ties.col * n + ties.row)
-    return {"listeners": ties.row, "speakers": ties.col, "weights": ties.data, "is_echo": is_echo}
-
-
-def _rule(track: Track) -> dict[str, Any]:
+def describe_rule(track: Track) -> dict[str, Any]:
     model, rule = track.model, track.model.rule
+    sends = model.engine.prepared.habits.sends
+    extras = [*model.society.options, *["wrong likelihoods"] * bool(model.society.true_likelihoods)]
     return {
         "name": rule.name,
-        "title": RULE_TITLES.get(rule.name, rule.name),
-        "sends": f"Each agent sends {rule.sends}",
-        "samples": rule.sends == "a sample",
-        "bits": rule.bits(len(model.states)),
-        "can_leap": model.can_leap,
-        "last": track.last,
+        "title": rule_title(rule),
+        "note": f"With {some_of(extras, 7, str)}" if extras else f"Each agent sends {sends}",
+        "score": "mean belief",
+        "method": "Your own code forms her belief",
+        "samples": sends == "a sample",
+        "bits": model.engine.prepared.habits.bits(len(model.states)),
+        "stops_at": None if model.can_leap else track.last,
     }

@@ -1,89 +1,110 @@
 """The diagnosis under the network, and the forecast slopes for the chart."""
 
-# The page sets typographic quotes and minus signs.
-# ruff: noqa: RUF001
-
 from typing import Any
 
 import numpy as np
 
-from ...common.arrays import Flags
+from ...agents import RULES
+from ...agents.rules import is_built_in
+from ...common.arrays import Flags, Floats
 from ...common.errors import InputError
-from ...common.words import plural, shortened, some_of
+from ...common.words import plural
 from ...model import SocialLearningModel
+from ...model.arguments import DEFAULT_RULE
 from ...model.society.diagnosis import diagnose
 from ...theory import explain, exponents
 from ...theory.forecasting import why_no_forecast
 from ...theory.rates import NEVER_SURE
+from .limits import LAST_ROUND
 from .playback import Playback
 
 SLOPES_DRAWN = 4
 FEW_SLOPES = 8
 NAMES_LISTED = 5
 
+# Text, and between it {"agent": i}, which becomes a link, or {"slope": exponent}.
+type Words = list[str | dict[str, float]]
+
 
 def outlook(playback: Playback) -> dict[str, Any]:
     """It is about the paper's rule wherever that is on the page."""
     models = [track.model for track in playback.tracks]
-    model = next((each for each in models if each.can_leap), models[0])
+    model = next((each for each in models if each.rule == RULES[DEFAULT_RULE]), models[0])
+    has_slopes = model.rule == RULES[DEFAULT_RULE] and not why_no_forecast(model)
+    powers = np.zeros(model.society.n_agents)
     try:
-        slopes = _slopes(model) if model.can_leap and not why_no_forecast(model) else []
-        found = _diagnosis(model, slopes) | {"slopes": slopes}
+        # A slope for after the last event would be drawn through errors from before it.
+        powers = _powers(model) if has_slopes and not model.events_to_come else powers
+        found = _diagnosis(model, _slopes(powers))
     except InputError as error:
         # A society without a forecast is still worth playing.
-        found = {
-            "verdict": "No forecast.",
-            "is_sound": False,
-            "sentences": [str(error)],
-            "slopes": [],
-        }
-    rules_out = model.society.likelihoods.tells_apart(model.true_state)
-    return found | {"side": models.index(model), "rules_out": rules_out}
+        found = {"verdict": ["No forecast."], "is_sound": None, "more": [str(error)]}
+    return found | {
+        "slopes": _slopes(powers),
+        "exponents": powers,
+        "side": models.index(model),
+        "rules_out": model.society.likelihoods.tells_apart(model.true_state),
+    }
 
 
 def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict[str, Any]:
-    explanation, is_free = explain(model), model.society.stubborn < 0
+    """Only what is proved is called sound."""
+    society, explanation = model.final_society(), explain(model)
+    is_free, no_forecast = society.stubborn < 0, why_no_forecast(model)
+    is_stock = is_built_in(model.rule) and not model.has_custom_agents
     failing, misled = explanation.cannot_learn & is_free, explanation.ends_wrong & is_free
-    sentences = diagnose(model.society).problems[:-1]
+    more: Words = [f"{problem} " for problem in diagnose(society).problems[:-1]]
     if misled.any():
-        sentences.insert(0, f"Forecast to end up wrong: {_names(model, misled)}.")
-    is_sound: bool | None = not failing.any()
-    if failing.sum() == is_free.sum():
-        verdict = (
-            "Nobody can become sure." if model.rule.name in NEVER_SURE else "Nobody can learn."
-        )
-    elif failing.any():
-        verdict = f"Cannot learn: {_names(model, failing)}."
+        more = ["Forecast to end up wrong: ", *_names(model, misled), ". ", *more]
+    is_sound: bool | None = False
+    verdict: Words
+    if is_stock and failing.sum() == is_free.sum():
+        is_unsure = model.rule.name in NEVER_SURE
+        verdict = ["Nobody can become sure." if is_unsure else "Nobody can learn."]
+    elif is_stock and failing.any():
+        verdict = ["Cannot learn: ", *_names(model, failing), "."]
     elif explanation.theorem_applies:
-        verdict = "The theorem applies: everyone learns."
-    elif model.can_leap and not why_no_forecast(model):
-        verdict = "The theorem does not apply, but we forecast that every open mind learns."
+        verdict, is_sound = ["The theorem applies: in the end, everyone learns."], True
+    elif no_forecast:
+        verdict, is_sound = [no_forecast], None
     else:
-        verdict, is_sound = f"No forecast for this {'society' if model.can_leap else 'rule'}.", None
-        if not model.can_leap:
-            sentences.append("It may fail even here: the theorem covers only belief samples.")
+        verdict = ["The theorem does not apply, but we forecast that open minds learn in the end."]
+        is_sound = None
+    if model.events_to_come:
+        verdict.insert(0, f"After the change at round {model.events_to_come[-1].round:,}: ")
     for slowest in slopes[:1]:
         name = _names(model, np.arange(len(is_free)) == slowest["node"])
-        slope = f"−{slowest['exponent']:.2g}"
-        sentences.append(f"Slowest learner: {name}, with a forecast slope of {slope}.")
-    return {"verdict": verdict, "is_sound": is_sound, "sentences": sentences}
+        more += ["Slowest: ", *name, ", with a forecast slope of ", {"slope": slowest["exponent"]}]
+        is_late = LAST_ROUND ** -slowest["exponent"] > 0.01
+        more.append(", too slow to be sure within this run." if is_late else ".")
+    return {"verdict": verdict, "is_sound": is_sound, "more": more}
 
 
-def _names(model: SocialLearningModel, who: Flags) -> str:
-    positions = who.nonzero()[0]
-    names = some_of(positions, NAMES_LISTED, lambda i: shortened(str(model.nodes[i]), 40))
+def _names(model: SocialLearningModel, who: Flags) -> Words:
+    positions = who.nonzero()[0].tolist()
+    listed: Words = [{"agent": i} for i in positions[:NAMES_LISTED]]
+    if len(positions) > NAMES_LISTED:
+        listed.append(f"{len(positions) - NAMES_LISTED:,} more")
     is_numbered = str(model.nodes[positions[0]]).isdecimal()
-    return f"{plural('agent', len(positions))} {names}" if is_numbered else names
+    words: Words = [f"{plural('agent', len(positions))} " if is_numbered else "", listed[0]]
+    for place, name in enumerate(listed[1:], 2):
+        words += [" and " if place == len(listed) else ", ", name]
+    return words
 
 
-def _slopes(model: SocialLearningModel) -> list[dict[str, Any]]:
-    """A few learners from slowest to fastest, and the power at which each one's error falls."""
+def _powers(model: SocialLearningModel) -> Floats:
+    """The power at which each one's error falls, or 0 for those who do not learn by listening."""
     society = model.society
     # Experts reject a state exponentially, so the states that she must hear about set her slope.
     by_ear = ~society.likelihoods.tells_apart(society.true_state)
     by_ear[:, society.true_state] = False
     powers = np.where(by_ear, exponents(society).values, np.inf).min(axis=1)
-    learners = ((society.stubborn < 0) & (powers > 0) & np.isfinite(powers)).nonzero()[0]
+    return np.where((society.stubborn < 0) & (powers > 0) & np.isfinite(powers), powers, 0)
+
+
+def _slopes(powers: Floats) -> list[dict[str, Any]]:
+    """A few learners, from the slowest to the fastest."""
+    learners = powers.nonzero()[0]
     learners = learners[powers[learners].round(9).argsort(kind="stable")]
     _, distinct = np.unique(powers[learners].round(2), return_index=True)
     picks = np.linspace(0, len(distinct) - 1, min(SLOPES_DRAWN, len(distinct))).round().astype(int)

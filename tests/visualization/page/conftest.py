@@ -11,14 +11,18 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from belief_samples.agents import InputError
+from belief_samples.visualization.page.limits import SHARED
+from belief_samples.visualization.page.session import Session
+
 # A first run compiles each rule as the page meets it.
 PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextlib.contextmanager
-def _serving(*arguments):
-    command = [sys.executable, "-P", "-m", "belief_samples.cli", "app", "--no-open", "--port", "0"]
+def _serving(*arguments, program=("-m", "belief_samples.cli")):
+    command = [sys.executable, "-P", *program, "app", "--no-open", "--port", "0"]
     with subprocess.Popen([*command, *arguments], stdout=subprocess.PIPE, text=True) as process:
         try:
             line = next(line for line in process.stdout if line.startswith("The page is at"))
@@ -70,16 +74,84 @@ def open_tab(browser, projector, address):
         assert tab.faults == []
 
 
+class Asker:
+    """The page's Python side, asked as the browser asks it."""
+
+    def __init__(self, own=None, limits=SHARED):
+        self.session = Session(own, limits)
+
+    def ask(self, do, **request):
+        return self.session.answer({"do": do, "settings": self.settings, **request})
+
+    def set_up(self, **settings):
+        return self._show(self.session.answer({"do": "set_up", "settings": settings}))
+
+    def change(self, **changes):
+        return self._show(self.ask("set_up", changes=changes))
+
+    def play(self, count, stride="glide"):
+        return [self._frames(stride=stride)[0] for _ in range(count)]
+
+    def go_to(self, round):
+        while self.round < round:
+            frames = self._frames(until=round)
+        return frames[-1]
+
+    def send(self, name, content, **options):
+        content = content.encode() if isinstance(content, str) else content
+        request = {"do": "upload", "name": name, "size": len(content), "offset": 0}
+        digest = self.session.answer(request, content)["digest"]
+        return {"digest": digest, "name": name, "options": options}
+
+    def upload(self, name, content, **options):
+        seen = self.session.answer({"do": "preview", "file": self.send(name, content, **options)})
+        if seen.get("error"):
+            raise InputError(seen["error"])
+        if document := seen.get("document"):
+            return self.set_up(**document["settings"]) | {"round": document["round"]}
+        return self.change(**seen["changes"])
+
+    def _frames(self, **request):
+        frames = self.ask("frames", after=self.round, **request)["frames"]
+        self.round = frames[-1]["round"]
+        return frames
+
+    def _show(self, reply):
+        (first,) = reply["frames"]
+        self.settings, self.round = reply["scene"]["settings"], first["round"]
+        return reply["scene"] | first | first["standing"] | {"cleared": reply["cleared"]}
+
+
+@pytest.fixture
+def asker():
+    return Asker
+
+
+@pytest.fixture
+def page():
+    page = Asker()
+    page.set_up()
+    return page
+
+
 class Tab:
     def __init__(self, page, address, link):
         self.page, self.faults = page, []
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("response", lambda reply: reply.status < 400 or self.faults.append(reply.url))
-        own = (address, f"blob:{address}", "data:")
+        own = (address.partition("?")[0], "blob:", "data:")
         page.on("request", lambda ask: ask.url.startswith(own) or self.faults.append(ask.url))
-        page.goto(f"{address}/#{link}")
-        page.wait_for_selector(".bs-score b")
+        page.goto(address if address.startswith("file:") else f"{address}#{link}")
+        self.wait_for_picture()
+
+    def wait_for_picture(self):
+        self.page.wait_for_selector(".bs-score b", state="attached")
+        self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.wait_for_picture()
 
     def read(self, expression):
         return self.page.evaluate(self._function(expression))
@@ -93,7 +165,7 @@ class Tab:
 
     def settle(self):
         """Until Python has answered everything and the picture shows it."""
-        self.wait("lab.settings === scene.settings && !lab.connection.delay")
+        self.wait("!lab.pending && !lab.connection.delay")
         self.page.evaluate(
             "new Promise((f) => requestAnimationFrame(() => requestAnimationFrame(f)))"
         )
@@ -102,8 +174,16 @@ class Tab:
         self.page.get_by_role("button", name=name, exact=True).click()
         self.settle()
 
-    def key(self, key):
+    def key(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def travel(self, key):
+        """Undo or redo, which the browser carries out in its own time."""
+        depth = self.read("history.state.depth")
         self.page.keyboard.press(key)
+        self.wait(f"history.state.depth !== {depth}")
         self.settle()
 
     def set(self, name, value):
@@ -126,6 +206,14 @@ class Tab:
     def text(self, selector):
         return self.page.locator(selector).first.inner_text()
 
+    def is_whole(self, *selectors):
+        """Whether each is within the window, with nothing to scroll to."""
+        fits = """(it) => it.scrollHeight <= it.clientHeight + 2
+            && it.scrollWidth <= it.clientWidth + 2
+            && it.getBoundingClientRect().top >= 0
+            && it.getBoundingClientRect().bottom <= innerHeight + 1"""
+        return all(self.page.locator(each).first.evaluate(fits) for each in selectors)
+
     def spot(self, node, side=0):
         box = self.page.locator(".bs-panel .bs-surface").nth(side).bounding_box()
         return np.add(self.read(f"camera.at({node})"), [box["x"], box["y"]])
@@ -134,9 +222,10 @@ class Tab:
         self.page.mouse.click(*self.spot(node))
         self.settle()
 
-    def pixels(self, selector=None):
-        box = selector and self.page.locator(selector).first.bounding_box()
-        picture = Image.open(io.BytesIO(self.page.screenshot(clip=box)))
+    def pixels(self, selector=None, page=None):
+        page = page or self.page
+        box = selector and page.locator(selector).first.bounding_box()
+        picture = Image.open(io.BytesIO(page.screenshot(clip=box)))
         return np.asarray(picture.convert("RGB")).astype(int)
 
     def hues(self, side=0):
@@ -151,12 +240,14 @@ class Tab:
         """How many of an element's pixels are close to a colour."""
         return int((np.abs(self.pixels(selector) - colour).sum(axis=2) < 40).sum())
 
-    def upload(self, name, text):
-        file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+    def upload(self, name, content):
+        content = content.encode() if isinstance(content, str) else content
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
         self.page.locator("input[type=file]").set_input_files(file)
 
     def download(self, label):
         self.page.get_by_label("Save and share").click()
         with self.page.expect_download() as download:
             self.page.get_by_role("button", name=label).click()
-        return download.value.path()
+        path = download.value.path()
+        return path.rename(path.with_name(f"{path.name}-{download.value.suggested_filename}"))

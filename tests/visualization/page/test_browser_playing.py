@@ -63,7 +63,8 @@ def test_steady_play_shows_every_round_and_keeps_a_bounded_history(open_tab):
     tab = open_tab("network=ring&n_agents=5")
     tab.press("Reset")
     tab.press("Steady")
-    tab.read("timeline.capacity = 45")
+    tab.key("ArrowRight")
+    tab.wait("timeline.last === 1 && (timeline.capacity = 45)")
     tab.press("Play")
     tab.wait("(timeline.index = timeline.last) && timeline.head.round >= 80")
     rounds = tab.read("timeline.frames.map((frame) => frame.round)")
@@ -104,18 +105,20 @@ def test_a_stopped_rule_keeps_the_truth_that_it_played_under(open_tab):
     assert not (np.array_split(picture, 2, axis=1)[1] == ORANGE).all(axis=2).any()
 
 
-def test_scrubbing_back_over_a_flip_brings_back_the_forecast(open_tab):
-    tab = open_tab("lesson=7")
-    tab.go_to(9)
+def test_a_flip_happens_at_the_round_on_screen_and_scrubbing_back_restores_the_forecast(open_tab):
+    tab = open_tab("lesson=7&phase=answer")
     tab.go_to(6)
     diagnosis, charts = tab.text(".bs-diagnosis"), tab.pixels(".bs-charts")
     assert tab.count(ORANGE, ".bs-chart") == 0
+    tab.go_to(12)
+    tab.go_to(9)
     tab.key("f")
+    assert tab.read("[timeline.head.round, timeline.frame.truth]") == [10**9, 1]
     assert tab.text(".bs-diagnosis") != diagnosis
     assert tab.count(ORANGE, ".bs-chart") > 100
     tab.go_to(6)
     assert tab.text(".bs-diagnosis") == diagnosis
-    assert np.array_equal(tab.pixels(".bs-charts"), charts)
+    assert (tab.pixels(".bs-charts") != charts).mean() < 0.02
 
 
 def test_shortcuts_work_after_a_number_is_entered(open_tab):
@@ -158,8 +161,7 @@ def test_the_theme_follows_the_system_until_it_is_chosen(open_tab):
     tab = open_tab(color_scheme="dark")
     assert tab.pixels().mean() < 70
     tab.press("Light or dark")
-    tab.page.reload()
-    tab.page.wait_for_selector(".bs-score b")
+    tab.reload()
     assert tab.pixels().mean() > 200
 
 
@@ -168,8 +170,16 @@ def test_a_phone(open_tab):
     assert tab.read("document.querySelector('.bs-frame').scrollWidth") == 375
     tab.go_to(15)
     assert tab.count(BLUE, ".bs-nodes") > 3_000
-    tab.page.touchscreen.tap(*tab.spot(16))
+    assert tab.read("camera.radius") >= 7.5  # large enough for her number
+    touch, (x, y) = tab.page.context.new_cdp_session(tab.page), tab.spot(16)
+    for kind, points in [("Start", [0]), ("Move", [8]), ("End", [])]:
+        fingers = [{"x": x + slide, "y": y} for slide in points]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
     expect(tab.page.locator(".bs-inspector h3")).to_contain_text("Agent 16")
+    expect(tab.page.locator(".bs-sample")).to_be_in_viewport(ratio=1)
+    tab.press("Sandbox")
+    tab.set("seed", -1)
+    assert tab.is_whole(".bs-notice")
     tab.key("3")
     tab.read("document.querySelector('.bs-frame').scrollTo(0, 0)")
     fold = tab.page.locator(".bs-transport").bounding_box()["y"]

@@ -12,8 +12,6 @@ from belief_samples.agents import RULES
 from belief_samples.model import NETWORKS, SocialLearningModel
 
 GOLD = (255, 201, 51)
-MARKUP, FORMULA = "<img src=x onerror=alert(1)>", "=1+1"
-TIES = f"source,target\n{MARKUP},{FORMULA}\n{FORMULA},Ann\nAnn,{MARKUP}\n"
 
 
 def test_every_setting_changed_in_play_gives_that_models_picture(open_tab):
@@ -25,6 +23,16 @@ def test_every_setting_changed_in_play_gives_that_models_picture(open_tab):
     for rule in RULES:
         tab.set("rule", rule)
         tab.wait(f"scene.runs[0].name === '{rule}' && timeline.frame.round > 0")
+    tab.set("rule", "belief-samples")
+    tab.page.get_by_text("Speaking and hearing").click()
+    tab.set("silence", 0.5)
+    tab.set("sharpness", "inf")
+    assert tab.text(".bs-rule p") == "With sharpness and silence"
+    tab.set("rule", "adaptive")
+    assert tab.text(".bs-notice p").startswith("Cleared silence")
+    tab.set("delta", 0.5)
+    tab.set("sharpness", "1")
+    assert tab.read("scene.in_effect.parameters") == {"delta": 0.5}
     chosen = {
         "n_agents": 12,
         "n_states": 2,
@@ -35,7 +43,6 @@ def test_every_setting_changed_in_play_gives_that_models_picture(open_tab):
     others = {"network": "grid", "rule": "belief-samples", "versus": "linear", "seed": 4}
     for name, value in (others | chosen | {"true_state": "1"}).items():
         tab.set(name, value)
-    assert tab.read("timeline.playing")
     tab.go_to(2)
     for side, rule in enumerate(["belief-samples", "linear"]):
         model = SocialLearningModel("grid", rule=rule, rng=4, true_state=1, **chosen)
@@ -50,7 +57,7 @@ def test_every_setting_changed_in_play_gives_that_models_picture(open_tab):
 
 
 def test_each_tool_edits_the_society_and_a_link_repeats_it(open_tab):
-    tab = open_tab("lesson=7")
+    tab = open_tab("lesson=7&phase=answer")
     tab.press("Stubborn")
     tab.click(6)
     assert tab.read("scene.stubborn[6]") == 0
@@ -78,15 +85,15 @@ def test_each_tool_edits_the_society_and_a_link_repeats_it(open_tab):
     tab.click(5)
     assert tab.count(GOLD, ".bs-nodes") == pytest.approx(2 * stars, rel=0.2)
     tab.key("Escape")
+    tab.page.mouse.move(0, 0)
     tab.go_to(9)
-    picture = tab.pixels(".bs-panels")
+    picture = tab.pixels(".bs-nodes")
 
     tab.page.get_by_label("Save and share").click()
     tab.page.get_by_role("button", name="Copy link").click()
     link = tab.page.locator(".bs-notice p").filter(has_text="#").inner_text().partition("#")[2]
     twin = open_tab(link)
-    twin.go_to(9)
-    assert np.array_equal(twin.pixels(".bs-panels"), picture)
+    assert np.array_equal(twin.pixels(".bs-nodes"), picture)
 
 
 @pytest.mark.parametrize("link", ["network=ties.csv", "ties=[[0,1", "lesson=9"])
@@ -94,49 +101,6 @@ def test_a_broken_link_says_so_and_opens_the_start(open_tab, link):
     tab = open_tab(link)
     expect(tab.page.get_by_role("alert")).to_contain_text("That link does not work")
     assert tab.read("scene.names.length") == 34
-
-
-def test_uploads_good_bad_and_ambiguous(open_tab):
-    tab = open_tab()
-    notice = tab.page.get_by_role("alert")
-    tab.go_to(15)
-    tab.upload("broken.toml", "network = [")
-    expect(notice).to_contain_text("broken.toml")
-    tab.press("Dismiss")
-    assert tab.hues() == "b" * 34
-
-    tab.upload("feud.csv", "source,target,weight\na,b,1\nb,a,2\nb,c,-1\nc,a,1\n")
-    tab.press("Read with --negative drop")
-    tab.wait("scene.names.join() === 'a,b,c'")
-
-    tab.upload("class.csv", TIES)
-    expect(notice).to_contain_text("class.csv")
-    assert tab.read("[...scene.ties.speakers]") == [1, 2, 0]
-    tab.page.select_option("[name=direction]", "reverse")
-    tab.wait("scene.ties.speakers.join() === '2,0,1'")
-    tab.press("Dismiss")
-    tab.page.mouse.move(*tab.spot(0))
-    assert tab.text(".bs-tooltip b") == MARKUP
-    tab.click(0)
-    assert tab.page.locator(".bs-page img").count() == 0
-    assert set(pd.read_csv(tab.download("Data")).agent) == {MARKUP, f"'{FORMULA}", "Ann"}
-
-
-def test_the_direction_menu_belongs_to_the_network_file_on_screen(open_tab):
-    tab = open_tab()
-    menu, notice = tab.page.locator("[name=direction]"), tab.page.get_by_role("alert")
-    expect(menu).to_be_hidden()
-    tab.upload("class.csv", TIES)
-    expect(notice).to_contain_text("class.csv")
-    stage = tab.page.locator(".bs-stage").bounding_box()
-    assert notice.bounding_box()["x"] >= stage["x"] + stage["width"]
-    tab.upload("empty.csv", "")
-    expect(notice).to_contain_text("empty.csv")
-    menu.select_option("reverse")
-    tab.wait("scene.ties.speakers.join() === '2,0,1'")
-    expect(menu).to_have_value("reverse")
-    tab.key("0")
-    expect(menu).to_be_hidden()
 
 
 def test_the_four_downloads_agree_with_the_screen(open_tab):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from belief_samples.visualization.page.building import build_models
+from belief_samples.visualization.page.building import Builder
 from belief_samples.visualization.page.lessons import LESSONS
 from belief_samples.visualization.page.limits import ALONE
 from belief_samples.visualization.page.playback import Playback
@@ -16,7 +16,7 @@ def models(number, seed, variant=None):
     lesson = LESSONS[number]
     changes = lesson.variants[variant] if variant else {}
     settings = Settings.parse(lesson.settings.model_dump() | changes | {"seed": seed})
-    return build_models(settings, None, ALONE)
+    return Builder(None, ALONE).models(settings)
 
 
 def beliefs_at(model, last):
@@ -72,7 +72,7 @@ def cost(seed):
     """The cheaper message is the dearer way to 90%."""
     playback, bits = Playback(models(6, seed)), {}
     while len(bits) < 2:
-        playback.move("glide")
+        playback.go_to(playback.next_round("glide"))
         for track in list(playback.tracks):
             if (summary := track.model.summary())["mean_belief"] >= 0.9:
                 bits[track.model.rule.name] = summary["bits_sent"]
@@ -86,7 +86,14 @@ def stubborn(seed):
     return beliefs[:3].min() > 0.95 and 0.1 < beliefs[3] < 0.9 and beliefs[4:].max() < 0.05
 
 
-@pytest.mark.parametrize("effect", [opening, together, one_round, distance, bridge, cost, stubborn])
+def pooling(seed):
+    papers, least = (beliefs_at(model, 10**5) for model in models(8, seed))
+    return papers.min() < 0.9 and least.min() > 0.99
+
+
+@pytest.mark.parametrize(
+    "effect", [opening, together, one_round, distance, bridge, cost, stubborn, pooling]
+)
 def test_the_effect_shows_for_nine_seeds_in_ten(effect):
     shown = [effect(seed) for seed in range(1, 41)]
     assert shown[0]
@@ -107,7 +114,7 @@ def test_exercise_4_counting_recovers_in_the_time_it_had_learnt_and_adaptive_at_
             **chosen, accuracy=0.9, self_confidence=0.5, versus="adaptive", seed=seed
         )
         waits = []
-        for model in build_models(settings, None, ALONE):
+        for model in Builder(None, ALONE).models(settings):
             model.advance(flip)
             model.true_state = 1
             while model.summary()["mean_belief"] < 0.5:

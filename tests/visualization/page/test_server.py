@@ -37,6 +37,13 @@ def test_another_site_cannot_open_a_tab(address):
         kernel(address, "http://elsewhere.invalid")
 
 
+def test_a_name_that_is_not_this_computers_is_refused(address):
+    port = address.rpartition(":")[2]
+    names = {"localhost": 200, "[::1]": 200, "elsewhere.invalid": 403, "127.0.0.1.invalid": 403}
+    for name, status in names.items():
+        assert requests.get(address, headers={"Host": f"{name}:{port}"}).status_code == status
+
+
 def test_only_the_pages_own_messages_reach_solara():
     def text(kind, **content):
         return json.dumps({"header": {"msg_type": kind}, "content": content})
@@ -104,3 +111,25 @@ def test_mistakes_end_in_one_line_in_the_terminal(tmp_path):
             ended = subprocess.run([*command, *arguments], capture_output=True, text=True)
             assert (ended.returncode, ended.stderr.count("\n")) == (2, 1)
             assert message in ended.stderr
+
+
+# Last, because the browser holds the event loop until this file ends.
+AS_IF_SHARED = """
+from belief_samples.cli.main import main
+from belief_samples.visualization.page.serving import server
+server.limits_for = lambda address: server.SHARED
+main()
+"""
+
+
+def test_a_shared_server_shows_nothing_without_its_secret(serving, open_tab):
+    with serving(program=("-c", AS_IF_SHARED)) as address:
+        bare = address.partition("/?token=")[0]
+        for path in ("", "/?token=guess", "/?token=é", "/static/assets/style.css"):
+            assert requests.get(bare + path).status_code == 403
+        with pytest.raises(InvalidStatus, match="403"):
+            kernel(bare, bare)
+        tab = open_tab("lesson=3", address=address)
+        tab.go_to(2)
+        assert tab.page.url.startswith(f"{address}#lesson=3")
+        tab.page.close()

@@ -14,9 +14,10 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from .door import POLICY_VIOLATION
+
 MAX_TABS = 100
 MAX_JSON_BYTES = 200_000
-POLICY_VIOLATION = 1008
 
 FREE = {
     "kernel_info_request",

@@ -4,6 +4,7 @@ import contextlib
 import errno
 import ipaddress
 import os
+import secrets
 import socket
 import threading
 import warnings
@@ -12,7 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ....common.errors import InputError
-from ..limits import ALONE, SHARED, Limits
+from ..bundle import STATIC
+from ..limits import ALONE, PIECE_BYTES, SHARED, Limits
 from ..own_society import Source
 from . import warming
 from .assets import cache_folder, ensure_front_end
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 
 FIRST_PORT = 8765
 PORTS_TO_TRY = 50
+# A class copies the secret from a projector, so no two of these look alike.
+SECRET_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 # Solara reads these when it is first imported.
 SOLARA_ENVIRONMENT = {
@@ -65,26 +69,34 @@ def limits_for(address: str) -> Limits:
     return ALONE if ipaddress.ip_address(address).is_loopback else SHARED
 
 
-def serve(listener: socket.socket, source: Source | None, limits: Limits, browse: bool) -> None:
-    """Serve until Ctrl-C."""
+def serve(
+    listener: socket.socket, host: str, source: Source | None, limits: Limits, browse: bool
+) -> None:
+    """Serve until Ctrl-C. `host` is as the user gave it. A shared server has a secret."""
     import uvicorn
+
+    from .door import Door, own_names
 
     folder = cache_folder()
     os.environ.update(SOLARA_ENVIRONMENT, SOLARA_ASSETS_PROXY_CACHE_DIR=str(folder))
     ensure_front_end(folder)
-    address, *for_others = addresses(*listener.getsockname()[:2])
+    secret = None if limits is ALONE else "".join(secrets.choice(SECRET_LETTERS) for _ in range(16))
+    address, *for_others = (
+        f"{each}/?token={secret}" if secret else each
+        for each in addresses(*listener.getsockname()[:2])
+    )
     print(f"The page is at {address} (Ctrl-C stops it)", flush=True)
     for shared in for_others:
-        print(f"Others on your network can open {shared} without a password.", flush=True)
+        print(f"Others on your network can open {shared}", flush=True)
     if browse:
         # A text browser would not return, so it must not hold up the server.
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     # The socket already listens, so the browser starts up while Solara does.
     config = uvicorn.Config(
-        _application(folder, source, limits),
+        Door(_application(folder, source, limits), secret, own_names(host) if secret else [host]),
         log_level="error",
         loop="asyncio",
-        ws_max_size=limits.upload_bytes + 100_000,
+        ws_max_size=2 * PIECE_BYTES,
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=1,
     )
@@ -115,7 +127,6 @@ def _application(folder: Path, source: Source | None, limits: Limits) -> "ASGIAp
     from starlette.routing import Mount
     from starlette.staticfiles import StaticFiles
 
-    from ..widget import STATIC
     from . import solara_app
     from .gate import Gate
 

@@ -10,4 +10,5 @@ function link(name) {
   return addresses[name];
 }
 
-export default (await import(link("main.js"))).default;
+const page = (await import(link("main.js"))).default;
+export default page;

@@ -1,18 +1,22 @@
-// Puts the page together and keeps it moving.
-import { charts } from "./charts/charts.js";
-import { Connection } from "./run/connection.js";
+// Puts the page together and keeps it moving: as a widget, or as a saved page with a recording.
 import { choice, fill, h } from "./base/dom.js";
-import { inspector } from "./network/inspector.js";
+import { followAgentLinks } from "./base/names.js";
+import { looks } from "./base/theme.js";
+import { charts } from "./charts/charts.js";
+import { finder } from "./controls/finder.js";
 import { followKeys } from "./controls/keys.js";
-import { Lab } from "./run/lab.js";
 import { lessonRow, openLesson, story } from "./controls/lessons.js";
-import { followLink, keepAddress } from "./controls/link.js";
 import { notices } from "./controls/notices.js";
 import { sandbox } from "./controls/sandbox.js";
-import { shareMenu } from "./downloads/share.js";
-import { stage } from "./network/stage.js";
-import { themeButton } from "./base/theme.js";
 import { transport } from "./controls/transport.js";
+import { AddressHistory, historyButtons, ListHistory } from "./document/history.js";
+import { shareMenu } from "./downloads/share.js";
+import { inspector } from "./network/inspector.js";
+import { stage } from "./network/stage.js";
+import { Connection } from "./run/connection.js";
+import { Lab } from "./run/lab.js";
+import { Recording } from "./run/recording.js";
+import { previewDialog } from "./uploads/preview.js";
 
 const TABS = [
   { key: "charts", label: "Charts" },
@@ -20,37 +24,57 @@ const TABS = [
   { key: "agent", label: "Agent" },
 ];
 
-function build(lab, root, isWholePage, signal) {
-  const network = stage(lab);
-  const aside = h(
+function aside(lab) {
+  const tabs = TABS.filter(({ key }) => lab.isLive || key !== "sandbox");
+  return h(
     "aside.card",
     {},
-    choice(lab, "div.tabs", "tab", TABS),
-    sandbox(lab),
+    h("div.top", {}, choice(lab, "div.tabs", "Panels", "tab", tabs), finder(lab)),
+    lab.isLive && sandbox(lab),
     inspector(lab),
     charts(lab),
   );
-  lab.on("view", () => (aside.dataset.tab = lab.tab));
-  lab.on("scene", () => (root.dataset.ready = true));
-  network.element.append(notices(lab, signal));
-  fill(
-    root,
+}
+
+// `open` shows the first document. Nothing can be drawn before the view is on the screen.
+function mount(lab, parent, { history, isWholePage, signal, open }) {
+  // JupyterLab leaves keys alone inside an element with this attribute.
+  const root = h("div.page", { tabindex: -1, "data-lm-suppress-shortcuts": true });
+  parent.append(h(isWholePage ? "div.frame.whole" : "div.frame", {}, root));
+  const { element: network, camera } = stage(lab);
+  const header = h(
+    "header",
+    {},
+    h("h1", {}, "Belief samples"),
+    lab.isLive && lessonRow(lab),
     h(
-      "header",
+      "div.actions",
       {},
-      h("h1", {}, "Belief samples"),
-      lessonRow(lab),
-      shareMenu(lab, network, isWholePage),
-      themeButton(lab, root, signal),
+      lab.isLive && historyButtons(lab, history),
+      shareMenu(lab, camera, history instanceof AddressHistory),
+      looks(lab, root, signal),
     ),
-    story(lab),
-    network.element,
-    transport(lab),
-    aside,
   );
+  fill(root, header, story(lab), network, aside(lab), notices(lab, signal), transport(lab));
+  if (lab.isLive) root.append(previewDialog(lab));
+  lab.on("view", () => {
+    if (!lab.scene) return;
+    const { tab, taught, selected } = lab;
+    const isInspecting = tab === "agent" && selected !== null;
+    Object.assign(root.dataset, { ready: true, tab, isInspecting, spotlight: taught.spotlight });
+  });
   root.addEventListener("pointerdown", (event) => lab.emit("press", event.target));
-  followKeys(lab, isWholePage ? document : root, signal);
-  return network;
+  followAgentLinks(lab, root);
+  followKeys(lab, root, history, isWholePage ? document : root, signal);
+  // For the browser's console, and for tests that must find a node on the canvas.
+  Object.assign(root, { lab, camera });
+
+  let isOpen = false;
+  lab.on("theme", () => {
+    if (!isOpen) open();
+    isOpen = true;
+  });
+  animate(lab, signal);
 }
 
 function animate(lab, signal) {
@@ -66,29 +90,23 @@ function animate(lab, signal) {
 
 function render({ model, el }) {
   const life = new AbortController();
-  const isWholePage = model.get("whole_page");
-  const connection = new Connection(model);
-  const lab = new Lab(connection, model.get("catalogue"));
-  // JupyterLab leaves keys alone inside an element with this attribute.
-  const root = h("div.page", { tabindex: -1, "data-lm-suppress-shortcuts": true });
-  el.append(h(isWholePage ? "div.frame.whole" : "div.frame", {}, root));
-  // For the browser's console, and for tests that must find a node on the canvas.
-  Object.assign(root, { lab, camera: build(lab, root, isWholePage, life.signal).camera });
-
-  // Nothing can be drawn before the view is on the screen and its colours are known.
-  let isOpen = false;
-  lab.on("theme", () => {
-    if (isOpen) return;
-    isOpen = true;
-    if (isWholePage) followLink(lab);
-    else openLesson(lab, 0);
-  });
-  if (isWholePage) keepAddress(lab, life.signal);
-  animate(lab, life.signal);
+  const [isWholePage, { signal }] = [model.get("whole_page"), life];
+  const lab = new Lab(new Connection(model), model.get("catalogue"));
+  const history = isWholePage ? new AddressHistory(lab, signal) : new ListHistory(lab);
+  const open = () => (isWholePage ? history.follow() : openLesson(lab, 0));
+  mount(lab, el, { history, isWholePage, signal, open });
   return () => {
     life.abort();
-    connection.close();
+    lab.connection.close();
   };
 }
 
-export default { render };
+function replay({ catalogue, opening, ...recorded }, parent) {
+  const lab = new Lab(new Recording(recorded), catalogue);
+  const [{ settings, view }] = catalogue.lessons;
+  const tab = view.tab === "sandbox" ? "charts" : view.tab;
+  const open = () => lab.open({ lesson: 0, settings, ...opening }, { view: { ...view, tab } });
+  mount(lab, parent, { isWholePage: true, signal: new AbortController().signal, open });
+}
+
+export default { render, replay };

@@ -12,9 +12,14 @@ export function h(tag, properties = {}, ...children) {
 }
 
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(3).filter(Boolean));
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
   return element;
 }
+
+export const options = (pairs) => pairs.map(([value, label]) => h("option", { value }, label));
+
+export const field = (width, label, ...controls) =>
+  h(`label.field.${width}`, {}, h("span", {}, label), controls);
 
 const ICONS = {
   play: "M8 5v14l11-7z",
@@ -31,6 +36,9 @@ const ICONS = {
   fit: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
   theme: "M19 14.5A8 8 0 0 1 9.5 5a7.5 7.5 0 1 0 9.5 9.5z",
   share: "M12 4v11M7 10l5 5 5-5M5 20h14",
+  undo: "M9 6L4 11l5 5M4 11h10a5 5 0 0 1 5 5v2",
+  redo: "M15 6l5 5-5 5M20 11H10a5 5 0 0 0-5 5v2",
+  present: "M3 5h18M5 5v10h14V5M12 15v3M8 21l4-3 4 3",
   close: "M6 6l12 12M18 6L6 18",
 };
 
@@ -54,6 +62,7 @@ export function iconButton(name, label, onclick, shortcut) {
 export function choice(
   lab,
   tag,
+  name,
   property,
   options,
   choose = (key) => lab.set({ [property]: key }),
@@ -67,7 +76,7 @@ export function choice(
     );
   lab.on("view", mark);
   mark();
-  return h(tag, { role: "group" }, buttons);
+  return h(tag, { role: "group", "aria-label": name }, buttons);
 }
 
 // Size a canvas to `width` by `height` CSS pixels, sharp on any screen, and clear it.

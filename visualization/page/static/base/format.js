@@ -40,4 +40,9 @@ export function percent(share) {
 
 export const decimal = (value) => value.toFixed(2).replace("-", "−");
 
+// A count of samples, which forgetting leaves fractional.
+export const tally = (value) => (value < 100 && value % 1 ? decimal(value) : count(value, true));
+
+export const slope = (exponent) => `−${exponent.toPrecision(2)}`.replace("e-", "e−");
+
 export const small = (weight) => (weight < 0.01 ? weight.toPrecision(1) : decimal(weight));

@@ -5,7 +5,7 @@ const TOKENS = "ink muted card grid tie neutral right wrong gold second".split("
 
 const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 
-function ramp(from, to) {
+export function ramp(from, to) {
   const [start, end] = [channels(from), channels(to)];
   return Array.from({ length: SHADES + 1 }, (_, shade) => {
     const mixed = start.map((value, i) => Math.round(value + ((end[i] - value) * shade) / SHADES));
@@ -29,13 +29,19 @@ export class Palette {
     const style = getComputedStyle(root);
     for (const token of TOKENS) this[token] = style.getPropertyValue(`--${token}`).trim();
     this.unit = parseFloat(style.fontSize) / 16;
+    this.least = parseFloat(style.getPropertyValue("--least"));
     this.family = style.fontFamily;
     this.states = [this.right, this.wrong, ...stateColours.slice(2)];
     this.shades = this.states.flatMap((colour) => ramp(this.neutral, colour));
   }
 
+  // What `size` comes to on this screen. The presenter's view has a least size of type.
+  pixels(size) {
+    return Math.max(this.least, size * this.unit);
+  }
+
   font(size, weight = 400) {
-    return `${weight} ${size * this.unit}px ${this.family}`;
+    return `${weight} ${this.pixels(size)}px ${this.family}`;
   }
 
   // An index into `shades`. An even belief is neutral under either colouring.

@@ -1,12 +1,35 @@
-// The row of lessons, and the words above the network.
+// The row of lessons, the words above the network, and the walk from question to answer.
 import { choice, fill, h } from "../base/dom.js";
+import { holds } from "../base/values.js";
 
-// `settings` differ from the lesson's own when they come from a link.
-export async function openLesson(lab, number, settings = {}, view = {}) {
-  const lesson = lab.catalogue.lessons[number];
-  if (!lesson) return false;
-  const shown = { ...lesson.view, ...view, lesson: number, tool: "inspect", side: 0 };
-  return lab.play({ ...lesson.settings, ...settings }, shown);
+export function openLesson(lab, lesson, phase) {
+  const { settings, view, question, round } = lab.catalogue.lessons[lesson];
+  const play = phase === "answer" || (!question && !round);
+  const options = { view: { ...view, tool: "inspect", side: 0 }, play };
+  return lab.open({ lesson, phase, settings, round }, options);
+}
+
+// A clicker's Page Down: question, run, answer, next lesson.
+export function walkOn(lab) {
+  const { timeline, phase, lesson, taught } = lab;
+  if (!taught.question || phase === "answer") {
+    if (lab.catalogue.lessons[lesson + 1]) openLesson(lab, lesson + 1);
+  } else if (phase === "run") {
+    lab.set({ phase: "answer" });
+  } else if (timeline.inParts && timeline.destination < 1) {
+    timeline.step();
+  } else {
+    if (!timeline.playing) timeline.toggle();
+    lab.set({ phase: "run" });
+  }
+}
+
+export function walkBack(lab) {
+  const { timeline, phase, lesson, taught } = lab;
+  if (phase === "answer" && taught.question) lab.set({ phase: "run" });
+  else if (phase === "run" && taught.question) lab.reset();
+  else if (timeline.inParts && timeline.index > 0) timeline.back();
+  else if (lesson > 0) openLesson(lab, lesson - 1, "answer");
 }
 
 export function lessonRow(lab) {
@@ -15,41 +38,41 @@ export function lessonRow(lab) {
     title: `${title} (${key})`,
     label: [key > 0 && h("i", {}, String(key)), h("span", {}, name)],
   }));
-  return choice(lab, "nav.lessons", "lesson", options, (number) => openLesson(lab, number));
+  const open = (number) => openLesson(lab, number);
+  return choice(lab, "nav.lessons", "Lessons", "lesson", options, open);
 }
 
 export function story(lab) {
-  const element = h("section.story");
-  const isInForce = (changes) =>
-    Object.entries(changes).every(
-      ([key, value]) => JSON.stringify(lab.settings[key]) === JSON.stringify(value),
-    );
+  const element = h("section.story", { "aria-live": "polite" });
   const variant = ({ label, changes }) => {
-    return h(
-      "button",
-      { onclick: () => lab.play(changes), "aria-pressed": String(isInForce(changes)) },
-      label,
-    );
+    const isInForce = String(holds(lab.scene.settings, changes));
+    const onclick = () => lab.change(changes, { play: lab.phase !== "question" });
+    return h("button", { onclick, "aria-pressed": isInForce }, label);
   };
-  const reseed = () =>
-    h("button", { onclick: () => lab.play({ seed: lab.settings.seed + 1 }) }, "Another seed");
+  const reseed = () => lab.change(({ seed }) => ({ seed: seed + 1 }), { play: true });
+  const reveal = () => lab.set({ phase: lab.phase === "answer" ? "run" : "answer" });
 
-  let told = null;
-  const tell = () => {
-    if (!lab.scene) return;
-    const { title, text, question, variants } = lab.catalogue.lessons[(told = lab.lesson)];
+  let told = [];
+  lab.on("view", () => {
+    if (!lab.scene || (told[0] === lab.scene && told[1] === lab.phase)) return;
+    told = [lab.scene, lab.phase];
+    const { title, text, question, answer, variants } = lab.taught;
+    const isAnswered = Boolean(answer) && lab.phase === "answer";
     const hadFocus = [...element.querySelectorAll("button")].indexOf(document.activeElement);
     fill(
       element,
       h("h2", {}, title),
-      variants.length > 0 && h("div.segments", { role: "group" }, variants.map(variant)),
-      question && h("div.segments", {}, reseed()),
-      h("p.text", {}, text),
-      question && h("p.question", {}, h("b", {}, "Ask the class"), question),
+      h(
+        "div.offers",
+        {},
+        variants.length > 0 && h("div.segments", { role: "group" }, variants.map(variant)),
+        question && lab.isLive && h("button.plain", { onclick: reseed }, "Another seed"),
+        answer && h("button.plain", { onclick: reveal }, isAnswered ? "Hide answer" : "Show answer"),
+      ),
+      question && h("p.question", {}, question),
+      isAnswered ? h("p.text.answer", {}, h("b", {}, "Answer"), answer) : h("p.text", {}, text),
     );
     element.querySelectorAll("button")[hadFocus]?.focus();
-  };
-  lab.on("settings", tell);
-  lab.on("view", () => told !== lab.lesson && tell());
+  });
   return element;
 }

@@ -1,44 +1,43 @@
-// Messages over the network: errors, reports on a file, and why the page is waiting.
+// Errors, reports, why the page is waiting, and words that only a screen reader hears.
 import { fill, h, iconButton } from "../base/dom.js";
 
 const PATIENCE_MS = 700;
+const UNHEARD_MS = 2500;
 const SILENCE_MS = 60000;
-const REPORT_MS = 9000;
-const LOST = "The connection is lost. If the server has stopped, start it and reload.";
+const PASSING_MS = 5000;
 
-function whyWaiting({ connection: { delay } }, before) {
+function whyWaiting({ delay, isHeard }) {
   const status = window.solara?.debug?.connectionStatus ?? "connected";
-  if (status !== "connected") return LOST;
+  if (status !== "connected")
+    return "The connection is lost. If the server has stopped, start it and reload: the address keeps your work.";
   if (delay <= PATIENCE_MS) return "";
-  // A restarted server takes the socket back but knows nothing of this run. Only an answer counts.
-  if (before === LOST) return LOST;
-  return delay > SILENCE_MS
-    ? "No answer for a minute. The connection may be lost."
-    : "Working… A rule’s first use takes a few seconds to compile.";
+  if (isHeard && delay < SILENCE_MS) return "Working…";
+  if (delay < UNHEARD_MS) return "";
+  return "Python is not answering. It is busy or has stopped, or the connection is lost.";
 }
 
 export function notices(lab, signal) {
   const message = h("div.notice", { role: "alert", hidden: true });
   const waiting = h("div.waiting", { role: "status", hidden: true });
+  const spoken = h("div.spoken", { role: "status" });
   const dismiss = () => (message.hidden = true);
   let timer;
 
-  lab.on("notice", ({ text, kind, remedies }) => {
+  // Only a "passing" notice goes by itself.
+  lab.on("notice", ({ text, kind }) => {
     clearTimeout(timer);
     message.hidden = !text;
     message.dataset.kind = kind;
-    const buttons = remedies.map(({ label, act }) =>
-      h("button.remedy", { onclick: act }, `Read with ${label}`),
-    );
-    fill(message, h("div", {}, h("p", {}, text), buttons), iconButton("close", "Dismiss", dismiss));
-    if (kind === "report") timer = setTimeout(dismiss, REPORT_MS);
+    fill(message, h("p", {}, text), iconButton("close", "Dismiss", dismiss));
+    if (kind === "passing") timer = setTimeout(dismiss, PASSING_MS);
   });
+  lab.on("say", (text) => (spoken.textContent = text));
 
   const watch = setInterval(() => {
-    const reason = whyWaiting(lab, waiting.textContent);
+    const reason = whyWaiting(lab.connection);
     waiting.hidden = !reason;
     if (waiting.textContent !== reason) waiting.textContent = reason;
   }, 150);
   signal.addEventListener("abort", () => clearInterval(watch));
-  return h("div.notices", {}, waiting, message);
+  return h("div.notices", {}, waiting, message, spoken);
 }

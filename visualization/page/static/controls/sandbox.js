@@ -1,121 +1,111 @@
 // The settings. Each change restarts the run from the same seed.
-import { fill, h } from "../base/dom.js";
+import { field, fill, h, options } from "../base/dom.js";
 import { decimal } from "../base/format.js";
-import { UNEDITED } from "../run/lab.js";
+import { uploadFields, useFile } from "../uploads/preview.js";
+import { openLesson } from "./lessons.js";
 
-const DIRECTIONS = [
-  ["", "X listens to Y"],
-  ["reverse", "Y listens to X"],
-  ["mutual", "Both listen"],
+const SHARPNESS = [
+  [1, "A sample"],
+  [2, "A bolder sample"],
+  ["inf", "Her best guess"],
+  [-1, "A lie"],
 ];
 
-const options = (pairs) => pairs.map(([value, label]) => h("option", { value }, label));
-const field = (width, label, ...controls) =>
-  h(`label.field.${width}`, {}, h("span", {}, label), controls);
+const typedNumber = (text) => (text === "" ? null : Number(text));
 
 export function sandbox(lab) {
   const { networks, rules, limits } = lab.catalogue;
   const controls = {};
   const readouts = {};
-  const newSociety = { ...UNEDITED, n_experts: null };
-  // What else must give way when a setting changes.
-  const consequences = {
-    network(name) {
-      if (name === "own") return lab.scene.own_settings;
-      return { ...newSociety, n_states: lab.scene.in_effect.n_states };
-    },
-    n_agents: () => newSociety,
-    n_states: () => ({ n_experts: null, made_stubborn: {}, true_state: 0 }),
-    n_experts: () => ({ made_expert: {} }),
-  };
 
   const control = (name, tag, properties, read, ...children) => {
-    const onchange = ({ target }) =>
-      lab.change(
-        { ...consequences[name]?.(target.value), [name]: read(target.value) },
-        name === "network" ? { lesson: 0 } : {},
-      );
+    const onchange = ({ target: { value } }) => {
+      if (name !== "network") lab.change({ [name]: read(value) });
+      else if (value === "own") openLesson(lab, 0);
+      else if (value === "upload") useFile(lab, lab.scene.settings.file);
+      else lab.change({ network: value }, { lesson: 0 });
+    };
     return (controls[name] = h(tag, { name, onchange, ...properties }, ...children));
   };
   const select = (name, pairs, read = (value) => value || null) =>
     control(name, "select", {}, read, options(pairs));
   const number = (name, min, max) =>
-    control(name, "input", { type: "number", min, max }, (value) =>
-      value === "" ? null : Number(value),
-    );
+    control(name, "input", { type: "number", min, max, placeholder: "varies" }, typedNumber);
   const slider = (name, label, min, max) => {
     const oninput = ({ target }) => (readouts[name].textContent = decimal(Number(target.value)));
     readouts[name] = h("output");
-    const input = control(
-      name,
-      "input",
-      { type: "range", min, max, step: 0.01, oninput, "aria-label": label },
-      Number,
-    );
-    return field("half", [label, readouts[name]], input);
+    const properties = { type: "range", min, max, step: 0.01, oninput, "aria-label": label };
+    return field("half", [label, readouts[name]], control(name, "input", properties, Number));
+  };
+  const parameter = ([name, value]) => {
+    const onchange = ({ target }) =>
+      lab.change(({ parameters: { [name]: _, ...others } }) => ({
+        parameters: target.value === "" ? others : { ...others, [name]: Number(target.value) },
+      }));
+    return field("half", name, h("input", { type: "number", step: "any", name, value, onchange }));
   };
 
-  const reread = () => {
-    const { reverse, mutual, ...others } = lab.uploaded.options;
-    if (direction.value) others[direction.value] = true;
-    lab.upload(lab.uploaded.file, others);
-  };
-  const direction = h("select", { name: "direction", onchange: reread }, options(DIRECTIONS));
-  const directionField = field("half", "A row X, Y means", direction);
-  const chooser = h("input", {
-    type: "file",
-    onchange() {
-      const [file] = chooser.files;
-      chooser.value = "";
-      if (file) lab.upload(file, {});
-    },
-  });
-  const seed = number("seed", 0);
+  const parameters = h("div.parameters");
   const element = h(
     "div.sandbox",
     {},
-    field("half", "Network", select("network", [])),
-    field("quarter", "Agents", number("n_agents", 2, limits.agents)),
-    field("quarter", "Seed", seed),
-    field("half", "Rule", select("rule", [])),
-    field("half", "Compare with", select("versus", [])),
-    slider("self_confidence", "Self-confidence", 0.01, 1),
-    slider("accuracy", "Experts’ accuracy", 0.51, 0.99),
-    field("quarter", "States", number("n_states", 2, limits.states)),
-    field("quarter", "Experts", number("n_experts", 0)),
-    field("half", "True state at the start", select("true_state", [], Number)),
     h(
-      "label.field.half.upload",
+      "div.fields",
       {},
-      h("span", {}, "Network or scenario file"),
-      chooser,
-      h("b", {}, "Upload…"),
+      field("half", "Network", select("network", [])),
+      field("quarter", "Agents", number("n_agents", 2, limits.agents)),
+      field("quarter", "Seed", number("seed", 0)),
+      field("half", "Rule", select("rule", rules)),
+      field("half", "Compare with", select("versus", [["", "Nothing"], ...rules])),
+      parameters,
+      slider("self_confidence", "Self-confidence", 0.01, 1),
+      slider("accuracy", "Experts’ accuracy", 0.51, 0.99),
+      field("quarter", "States", number("n_states", 2, limits.states)),
+      field("quarter", "Experts", number("n_experts", 0)),
+      field("half", "True state at the start", select("true_state", [], Number)),
+      uploadFields(lab),
     ),
-    directionField,
+    h(
+      "details.more",
+      {},
+      h("summary", {}, "Speaking and hearing"),
+      h(
+        "div.fields",
+        {},
+        field("half", "She says", select("sharpness", [], (it) => (it.endsWith("inf") ? it : Number(it)))),
+        field("half", "Samples a round", number("samples", 1)),
+        slider("silence", "Stays silent", 0, 1),
+        slider("lapse", "Speaks at random", 0, 1),
+        slider("loss", "Misses a message", 0, 1),
+        slider("forgetting", "Forgets", 0, 1),
+      ),
+    ),
   );
 
-  lab.on("settings", () => {
-    const { scene, uploaded } = lab;
-    directionField.hidden = !scene.shows_network_upload;
-    direction.value = DIRECTIONS.find(([key]) => uploaded?.options[key])?.[0] ?? "";
+  // After a refusal too, so that the controls show what is really playing.
+  lab.on("idle", () => {
+    const { scene } = lab;
+    const values = { ...scene.settings, ...scene.in_effect };
     // Likelihoods from a file or a notebook stay as they are.
     const whose = scene.fixed.includes("n_experts") ? "Added experts’" : "Experts’";
     readouts.accuracy.previousSibling.textContent = `${whose} accuracy`;
-    const own = scene.own ? [["own", scene.own]] : [];
-    const allRules = scene.own_rule ? [...rules, [scene.own_rule, scene.own_rule]] : rules;
+    const { file, sharpness } = values;
+    const other = [sharpness ?? "", sharpness === null ? "Varies" : `Sharpness ${sharpness}`];
     const lists = {
-      network: [...own, ...networks],
-      rule: allRules,
-      versus: [["", "Nothing"], ...allRules],
+      network: file ? [["upload", file.name], ...networks] : networks,
       true_state: scene.states.map((name, state) => [state, name]),
+      sharpness: SHARPNESS.some(([it]) => it === sharpness) ? SHARPNESS : [other, ...SHARPNESS],
     };
     for (const [name, input] of Object.entries(controls)) {
       if (lists[name]) fill(input, options(lists[name]));
-      const value = name in scene.in_effect ? scene.in_effect[name] : scene.settings[name];
-      input.value = value ?? "";
+      input.value = values[name] ?? "";
       input.disabled = scene.fixed.includes(name);
-      if (readouts[name]) readouts[name].textContent = value === null ? "varies" : decimal(value);
+      if (readouts[name])
+        readouts[name].textContent = values[name] === null ? "varies" : decimal(values[name]);
     }
+    const hadFocus = [...parameters.querySelectorAll("input")].indexOf(document.activeElement);
+    fill(parameters, Object.entries(values.parameters).map(parameter));
+    parameters.querySelectorAll("input")[hadFocus]?.focus();
   });
   return element;
 }

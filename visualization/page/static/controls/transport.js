@@ -1,5 +1,5 @@
 // Play, step and reset, the speed, the scrubber and the round counter.
-import { decadesShown, decadeTicks } from "../charts/chart.js";
+import { decadesShown, decadeTicks } from "../charts/plot.js";
 import { choice, fill, h, icon, iconButton } from "../base/dom.js";
 import { count, powerOfTen, raised } from "../base/format.js";
 import { decade } from "../run/timeline.js";
@@ -10,15 +10,10 @@ export const SPEEDS = [
   { key: "glide", label: "Glide", title: "Ten times as many rounds every two seconds (S)" },
 ];
 
-export function setSpeed(lab, speed) {
-  lab.timeline.speed = speed;
-  lab.set({ speed });
-}
-
 export function transport(lab) {
   const { timeline } = lab;
   const play = h("button.round.play", {
-    onclick: () => timeline.toggle(),
+    onclick: () => lab.soon(() => timeline.toggle()),
     title: "Play or pause (Space)",
   });
   const [round, manner, truth] = [h("b"), h("span.manner"), h("b")];
@@ -32,7 +27,8 @@ export function transport(lab) {
     const leaped = frame.runs.some((run) => run.leaped);
     fill(round, raised(count(frame.round)));
     round.classList.toggle("bs-long", round.textContent.length > 11);
-    manner.textContent = leaped ? "leaping: approximate" : "every round exact";
+    const exact = lab.scene.outlook.verdict ? "every round exact" : "as recorded";
+    manner.textContent = leaped ? "leaping: approximate" : exact;
     manner.classList.toggle("bs-leaping", leaped);
     truth.textContent = lab.scene.states[frame.truth];
   });
@@ -45,21 +41,22 @@ export function transport(lab) {
       {},
       iconButton("reset", "Reset", () => lab.reset(), "R"),
       play,
-      iconButton("step", "One round", () => timeline.step(), "→"),
+      iconButton("step", "One round", () => lab.soon(() => timeline.step()), "→"),
     ),
     h("div.clock", {}, h("div", {}, "Round ", round), manner),
     scrubber(lab),
-    choice(lab, "div.segments", "speed", SPEEDS, (speed) => setSpeed(lab, speed)),
+    choice(lab, "div.segments", "Speed", "speed", SPEEDS),
     h(
       "button.flip",
       {
         onclick: () => lab.flipTruth(),
-        "aria-label": "Flip the truth",
-        title: "Flip the true state in mid-run (F)",
+        disabled: !lab.isLive,
+        "aria-label": lab.isLive && "Flip the truth",
+        title: lab.isLive && "Flip the true state at this round (F)",
       },
       "Truth ",
       truth,
-      icon("flip"),
+      lab.isLive && icon("flip"),
     ),
   );
 }
@@ -89,6 +86,7 @@ function scrubber(lab) {
       fill(ticks, decadeTicks(decades).map(label));
     }
     if (!held) input.value = timeline.position;
+    input.ariaValueText = `Round ${timeline.frame.round}`;
     input.style.setProperty("--now", share(timeline.position));
     input.style.setProperty("--played", share(decade(timeline.head.round)));
   });

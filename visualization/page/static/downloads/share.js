@@ -1,19 +1,28 @@
 // The menu of downloads, and the link.
 import { h, icon } from "../base/dom.js";
-import { isLinkable, link } from "../controls/link.js";
-import { picture } from "./picture.js";
+import { BELIEF, ERROR } from "../charts/charts.js";
+import { link } from "../document/link.js";
+import { asPng, asSvg, chartPicture, networkPicture } from "./picture.js";
 import { table } from "./table.js";
 
-export function shareMenu(lab, stage, hasAddress) {
-  const fromPython = (kind) => async () => {
-    const reply = await lab.ask(() => ({ do: kind }));
-    return reply && new Blob([reply.text], { type: "text/plain" });
-  };
-  const downloads = [
+export function shareMenu(lab, camera, hasAddress) {
+  const fromPython = (kind) => () =>
+    lab.inTurn(async () => {
+      const request = { do: kind, ...lab.document, played: lab.timeline.head.round };
+      return new Blob([(await lab.ask(request)).text]);
+    });
+  const live = [
+    ["Web page that plays", "belief-samples.html", fromPython("player")],
     ["Scenario file", "scenario.toml", fromPython("scenario")],
-    ["Data", "beliefs.csv", () => table(lab)],
-    ["Picture", "network.png", () => picture(lab, stage)],
     ["Python script", "reproduce.py", fromPython("script")],
+  ];
+  const downloads = [
+    ...(lab.isLive ? live : []),
+    ["Data", "beliefs.csv", () => table(lab)],
+    ["Picture", "network.png", () => asPng(networkPicture(lab, camera))],
+    ["Network drawing", "network.svg", () => asSvg(networkPicture(lab, camera))],
+    ["Belief chart", "belief.svg", () => asSvg(chartPicture(lab, BELIEF))],
+    ["Error chart", "error.svg", () => asSvg(chartPicture(lab, ERROR))],
   ];
   const item = (label, detail, act) => {
     const onclick = () => {
@@ -32,7 +41,7 @@ export function shareMenu(lab, stage, hasAddress) {
       downloads.map(([label, name, make]) =>
         item(label, name, async () => save(name, await make())),
       ),
-      hasAddress && item("Copy link", "to this set-up", () => copyLink(lab)),
+      hasAddress && item("Copy link", "to this run and round", () => copyLink(lab)),
     ),
   );
   lab.on("press", (target) => (menu.open &&= menu.contains(target)));
@@ -48,10 +57,11 @@ function save(name, blob) {
 
 // Browsers keep the clipboard from a page served over a classroom's plain HTTP.
 async function copyLink(lab) {
-  if (!isLinkable(lab)) return lab.notify("A link cannot hold an upload. Share the scenario file.");
+  const { network, file } = lab.scene.settings;
+  const needs = network === "upload" ? `\nIt opens only where ${file.name} has been uploaded.` : "";
   const copied = await navigator.clipboard?.writeText(link(lab)).then(
     () => true,
     () => false,
   );
-  lab.notify(`${copied ? "Copied" : "Copy this link:"} ${link(lab)}`, "report");
+  lab.notify(`${copied ? "Copied" : "Copy this link:"} ${link(lab)}${needs}`, "report");
 }

@@ -1,27 +1,27 @@
 // The line under the network: who can learn, and who is slowest.
 import { fill, h } from "../base/dom.js";
-import { UNEDITED } from "../run/lab.js";
-
-// It would answer the lesson's question before the class has voted. An edit asks for it at once.
-function isHeldBack({ catalogue, lesson, scene, timeline }) {
-  const { holds_forecast: holds, settings } = catalogue.lessons[lesson];
-  const isAsSet = (key) => JSON.stringify(scene.settings[key]) === JSON.stringify(settings[key]);
-  return holds && timeline.frame.round === 0 && Object.keys(UNEDITED).every(isAsSet);
-}
+import { slope } from "../base/format.js";
+import { agentLink } from "../base/names.js";
 
 export function diagnosis(lab) {
-  const element = h("p.diagnosis");
+  const element = h("p.diagnosis", { role: "status" });
+  const write = (word) => {
+    if (typeof word === "string") return word;
+    return "agent" in word ? agentLink(lab, word.agent, lab.scene.names[word.agent]) : slope(word.slope);
+  };
   let shown;
-  lab.on("outlook frame", () => {
+  lab.on("outlook view", () => {
+    if (!lab.scene) return;
     const { outlook, runs } = lab.scene;
-    const wanted = isHeldBack(lab) ? null : outlook;
+    const wanted = lab.isAnswerHidden ? null : outlook;
     if (wanted === shown) return;
     shown = wanted;
-    if (!wanted) return fill(element, "Vote first: the forecast appears when the run starts.");
-    const { verdict, sentences, is_sound: isSound, side } = outlook;
+    element.hidden = !outlook.verdict;
+    if (!wanted?.verdict) return fill(element, "The forecast appears with the answer.");
+    const { verdict, more, is_sound: isSound, side } = outlook;
     const tag = isSound === null ? "b" : isSound ? "b.sound" : "b.unsound";
     const about = runs.length > 1 && `${runs[side].title} · `;
-    fill(element, about, h(tag, {}, verdict), ` ${sentences.join(" ")}`);
+    fill(element, about, h(tag, {}, verdict.map(write)), " ", more.map(write));
   });
   return element;
 }

@@ -1,8 +1,9 @@
 // Pointer gestures on a network panel: tap, hover, drag a node, pan, pinch and wheel.
 
-const TAP_PIXELS = 5;
+// How far a tap may slide, and by how much it may miss.
+const slack = ({ pointerType }) => (pointerType === "mouse" ? { slide: 5, miss: 3 } : { slide: 14, miss: 8 });
 
-export function followGestures(surface, camera, { tap, hover, dragNode, moved }) {
+export function followGestures(surface, camera, { tap, hover, dragNode, dropNode, moved }) {
   const pointers = new Map();
   let press = null;
   const locate = (event) => {
@@ -10,6 +11,7 @@ export function followGestures(surface, camera, { tap, hover, dragNode, moved })
     return [event.clientX - left, event.clientY - top];
   };
   const gap = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+  const drop = () => press.node !== null && !press.isTap && dropNode(press.node);
 
   surface.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
@@ -17,14 +19,15 @@ export function followGestures(surface, camera, { tap, hover, dragNode, moved })
     surface.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, point);
     const alone = pointers.size === 1;
-    press = { point, node: alone ? camera.nodeNear(point) : null, isTap: alone };
+    if (!alone) drop();
+    press = { point, node: alone ? camera.nodeNear(point, slack(event).miss) : null, isTap: alone };
     hover(null);
   });
 
   surface.addEventListener("pointermove", (event) => {
     const [point, before] = [locate(event), pointers.get(event.pointerId)];
-    if (!before) return hover(camera.nodeNear(point), point);
-    if (press.isTap && gap(point, press.point) < TAP_PIXELS) return;
+    if (!before) return hover(camera.nodeNear(point, slack(event).miss), point);
+    if (press.isTap && gap(point, press.point) < slack(event).slide) return;
     press.isTap = false;
     pointers.set(event.pointerId, point);
     const other = [...pointers.values()].find((each) => each !== point);
@@ -35,9 +38,11 @@ export function followGestures(surface, camera, { tap, hover, dragNode, moved })
   });
 
   surface.addEventListener("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && press.isTap) tap(press.node, press.point);
+    if (!pointers.delete(event.pointerId)) return;
+    if (press.isTap) tap(press.node, press.point);
+    else drop();
   });
-  surface.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
+  surface.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId) && drop());
   surface.addEventListener("pointerleave", () => hover(null));
 
   const wheel = (event) => {

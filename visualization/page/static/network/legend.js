@@ -43,7 +43,7 @@ export function legend(lab) {
   return h(
     "div.legend",
     {},
-    choice(lab, "div.segments", "colouring", COLOURINGS),
+    choice(lab, "div.segments", "Colour", "colouring", COLOURINGS),
     colours,
     h(
       "div.symbols",

@@ -1,45 +1,64 @@
 // Drawing the agents: a disc for each, a square if she is stubborn, a star if she is an expert.
+import { clamp } from "../base/dom.js";
+import { clipped } from "../base/names.js";
 import { approach } from "./routes.js";
 
 // Where a star may sit, in order of preference: clockwise from the right, in radians.
 const PERCHES = [-2, -6, -4, -3, -5, -1, -7, 0, 8, 2, 6].map((step) => (step * Math.PI) / 8);
+const HUBS_NAMED = 8;
+const MOST_NAMED = 300;
+
+const hasNameInside = ({ scene, palette }, radius) =>
+  scene.short_names && radius >= Math.max(7.5, 0.6 * palette.least);
 
 export function drawNodes(pen, lab, camera, side) {
   const { scene, palette } = lab;
-  const { points, radius } = camera;
+  const { points, radius, radii } = camera;
   const groups = byShade(lab, side);
+  const hubs = [];
+  const draw = (node) => {
+    const [x, y, size] = [points[2 * node], points[2 * node + 1], radii[node]];
+    if (scene.stubborn[node] >= 0) square(pen, x, y, Math.max(size, 5), palette);
+    else if (size < 2) pen.fillRect(x - size, y - size, 2 * size, 2 * size);
+    else if (camera.zoom <= 1 || camera.isInView(node, size)) disc(pen, x, y, size);
+  };
   pen.strokeStyle = palette.muted;
   pen.lineWidth = 1;
   groups.forEach((nodes, shade) => {
     pen.fillStyle = palette.shades[shade].fill;
     for (const node of nodes) {
-      const [x, y] = [points[2 * node], points[2 * node + 1]];
-      if (scene.stubborn[node] >= 0) square(pen, x, y, Math.max(radius, 5), palette);
-      else if (radius < 2.5) pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
-      else disc(pen, x, y, radius);
+      if (radii[node] > 2 * radius) hubs.push([node, shade]);
+      else draw(node);
     }
   });
-  if (radius >= 9) groups.forEach((nodes, shade) => drawNames(pen, lab, camera, nodes, shade));
+  for (const [node, shade] of hubs) {
+    pen.fillStyle = palette.shades[shade].fill;
+    draw(node);
+  }
+  if (hasNameInside(lab, radius))
+    groups.forEach((nodes, shade) => drawNamesInside(pen, lab, camera, nodes, shade));
 }
 
-// Whatever does not change from round to round: stars and the rings of chosen agents.
-export function drawMarks(pen, { scene, palette, selected, tieFrom }, camera) {
-  const { radius } = camera;
+// Whatever does not change from round to round: stars, names beside agents, and rings.
+export function drawMarks(pen, lab, camera) {
+  const { scene, palette, selected, cursor, tieFrom } = lab;
+  const { radius, radii } = camera;
   const experts = scene.expert.reduce((sum, flag) => sum + flag, 0);
   const size = Math.max(radius * 0.62, experts > 40 ? Math.min(radius, 6) : 7 * palette.unit);
-  const reach = radius * 0.85 + size * 0.57;
+  // Among thousands, stars would hide the beliefs. They come back on zooming in.
   scene.expert.forEach((isExpert, node) => {
-    if (!isExpert) return;
+    if (!isExpert || size < 2) return;
+    const reach = radii[node] * 0.85 + size * 0.57;
     const [[x, y], angle] = [camera.at(node), perch(scene, camera, node, reach + size)];
     star(pen, x + reach * Math.cos(angle), y + reach * Math.sin(angle), size, palette);
   });
-  for (const node of [selected, tieFrom]) {
+  if (!hasNameInside(lab, radius)) drawNamesBeside(pen, lab, camera);
+  for (const [node, dashes, gap] of [[selected, [], 4], [tieFrom, [5, 4], 4], [cursor, [2, 3], 8]]) {
     if (node === null) continue;
-    pen.strokeStyle = palette.ink;
-    pen.lineWidth = 2.5;
-    pen.setLineDash(node === tieFrom ? [5, 4] : []);
+    Object.assign(pen, { strokeStyle: palette.ink, lineWidth: 2.5 });
+    pen.setLineDash(dashes);
     pen.beginPath();
-    pen.arc(...camera.at(node), radius * (scene.stubborn[node] >= 0 ? 1.35 : 1) + 4, 0, 7);
+    pen.arc(...camera.at(node), radii[node] * (scene.stubborn[node] >= 0 ? 1.35 : 1) + gap, 0, 7);
     pen.stroke();
   }
   pen.setLineDash([]);
@@ -80,32 +99,42 @@ function byShade({ scene, palette, timeline, colouring }, side) {
   return groups;
 }
 
-function drawNames(pen, { scene, palette }, camera, nodes, shade) {
+function drawNamesInside(pen, { scene, palette }, camera, nodes, shade) {
   const { radius } = camera;
-  Object.assign(pen, {
-    textAlign: "center",
-    textBaseline: "middle",
-    lineJoin: "round",
-    lineWidth: 4,
-  });
-  pen.strokeStyle = palette.card;
-  pen.font = palette.font(scene.short_names ? Math.min(19, radius * 0.9) / palette.unit : 13, 500);
-  pen.fillStyle = scene.short_names ? palette.shades[shade].text : palette.ink;
+  const size = Math.min(19, Math.max(radius * 0.9, Math.min(11, radius * 1.2)) / palette.unit);
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle", font: palette.font(size, 500) });
+  pen.fillStyle = palette.shades[shade].text;
   for (const node of nodes) {
     const [x, y] = camera.at(node);
-    if (x < -50 || y < -50 || x > pen.canvas.width || y > pen.canvas.height) continue;
-    const name = scene.names[node];
-    if (scene.short_names) {
-      pen.fillText(name, x, y + 1, 1.7 * radius);
-    } else {
-      const label = [
-        name.length > 14 ? `${name.slice(0, 13)}…` : name,
-        x,
-        y + radius + 12 * palette.unit,
-      ];
-      pen.strokeText(...label);
-      pen.fillText(...label);
-    }
+    if (camera.isInView(node, radius)) pen.fillText(scene.names[node], x, y + 1, 1.8 * radius);
+  }
+}
+
+// The chosen agents first and then the most heard, each only where her name covers nobody.
+function drawNamesBeside(pen, { scene, palette, selected, cursor }, camera) {
+  const { radius, radii, audience } = camera;
+  const isWorthNaming = (node) => camera.isInView(node) && (radius >= 5 || radii[node] > 2 * radius);
+  const heard = [...radii.keys()].filter(isWorthNaming).sort((a, b) => audience[b] - audience[a]);
+  const named = heard.slice(0, radius >= 5 ? MOST_NAMED : HUBS_NAMED);
+  const chosen = [cursor, selected].filter((node) => node !== null);
+  const height = palette.pixels(13);
+  const spot = ([x, y]) => ({ x, y, half: radius / 2, height: (radius + height) / 2 });
+  const taken = named.map((it) => spot(camera.at(it)));
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle", font: palette.font(13, 500) });
+  Object.assign(pen, { strokeStyle: palette.card, fillStyle: palette.ink });
+  Object.assign(pen, { lineJoin: "round", lineWidth: 4 });
+  for (const node of new Set([...chosen, ...named])) {
+    const [name, [across, down]] = [clipped(scene.names[node], 14), camera.at(node)];
+    const half = pen.measureText(name).width / 2 + 2;
+    const x = clamp(across, half, camera.size[0] - half);
+    const isFree = (y) =>
+      Math.abs(y - camera.size[1] / 2) < (camera.size[1] - height) / 2 &&
+      taken.every((it) => Math.abs(it.x - x) > it.half + half || Math.abs(it.y - y) > it.height);
+    const y = [1, -1].map((way) => down + way * (radii[node] + 0.75 * height)).find(isFree);
+    if (y === undefined) continue;
+    taken.push({ x, y, half, height });
+    pen.strokeText(name, x, y);
+    pen.fillText(name, x, y);
   }
 }
 
@@ -118,10 +147,10 @@ function disc(pen, x, y, radius) {
 
 export function square(pen, x, y, radius, palette) {
   pen.save();
-  pen.strokeStyle = palette.ink;
+  Object.assign(pen, { strokeStyle: palette.ink, lineJoin: "round" });
   pen.lineWidth = Math.max(1.5, radius / 7);
   pen.beginPath();
-  pen.roundRect(x - radius * 0.92, y - radius * 0.92, radius * 1.84, radius * 1.84, radius / 6);
+  pen.rect(x - radius * 0.92, y - radius * 0.92, radius * 1.84, radius * 1.84);
   pen.fill();
   pen.stroke();
   pen.restore();

@@ -1,12 +1,14 @@
-// One rule's picture of the network, under its headline figures.
+// One rule's picture of the network, under its heading. The mouse and the keys both work on it.
 import { blank, fill, h } from "../base/dom.js";
-import { count, percent, raised } from "../base/format.js";
+import { percent } from "../base/format.js";
+import { fullName, role } from "../base/names.js";
 import { followGestures } from "./gestures.js";
-import { role } from "./inspector.js";
+import { heading } from "./heading.js";
 import { drawMarks, drawNodes } from "./nodes.js";
-import { runColour } from "../base/palette.js";
 import { drawSamples, drawTies } from "./ties.js";
-import { useTool } from "./tools.js";
+import { useOnPair, useTool } from "./tools.js";
+
+const LABEL = "The network. Up and down go through the agents, and Enter uses the tool on one.";
 
 export class Panel {
   // Only the middle layer is drawn on every frame.
@@ -14,7 +16,7 @@ export class Panel {
   tooltip = h("div.tooltip", { hidden: true });
   surface = h(
     "div.surface",
-    { role: "img", "aria-label": "The network" },
+    { role: "application", tabindex: 0, "aria-label": LABEL },
     this.layers,
     this.tooltip,
   );
@@ -27,12 +29,16 @@ export class Panel {
     followGestures(this.surface, camera, {
       moved,
       dragNode: (node, position) => lab.scene.positions.set(position, 2 * node),
+      dropNode: (node) => lab.drop(node),
       hover: (node, point) => this.hover(node, point),
       tap: (node, point) => {
-        lab.side = side;
-        useTool(lab, node, lab.tool === "cut" && camera.routes.tieNear(point));
+        const tie = lab.tool === "cut" && node === null && camera.routes.tieNear(point);
+        if (tie) useOnPair(lab, ...tie);
+        else this.#choose(node);
       },
     });
+    this.surface.addEventListener("keydown", (event) => this.#onKey(event));
+    this.surface.addEventListener("blur", () => lab.cursor !== null && lab.set({ cursor: null }));
   }
 
   drawStill(size) {
@@ -47,57 +53,17 @@ export class Panel {
   }
 
   describe() {
-    const { scene, timeline, catalogue, lesson } = this.lab;
-    const [rule, run] = [scene.runs[this.side], timeline.frame.runs[this.side]];
-    const stopped = !rule.can_leap && run.round >= rule.last;
-    const note = stopped ? raised(`Cannot leap: stays at round ${count(run.round)}`) : rule.sends;
-    fill(
-      this.heading,
-      h(
-        "div.rule",
-        {},
-        h("h3", { style: `color: ${runColour(this.lab, this.side)}` }, rule.title),
-        h(stopped ? "p.stopped" : "p", {}, note),
-      ),
-      h(
-        "div.score",
-        {},
-        h("b", {}, percent(run.mean)),
-        run.truth === timeline.frame.truth
-          ? h("p", {}, "mean belief", h("span", {}, " in the truth"))
-          : h("p", {}, `in ${scene.states[run.truth]}, true then`),
-      ),
-      catalogue.lessons[lesson].shows_cost && h("p.cost", {}, this.#cost(rule, run)),
-    );
+    fill(this.heading, heading(this.lab, this.side));
     this.hover(this.hovered);
   }
 
-  #cost(rule, run) {
-    const runs = this.lab.timeline.frames.map((frame) => frame.runs[this.side]);
-    const sure = runs.find(({ mean, round }) => mean >= 0.9 && round <= run.round);
-    const bits = [h("b", {}, raised(count((sure ?? run).bits, true))), " bits"];
-    const perRound = [
-      h("b", {}, String(Number(rule.bits.toFixed(1)))),
-      ` bit${rule.bits === 1 ? "" : "s"} a round · `,
-    ];
-    // Only recorded frames are searched, so the crossing lies at or before this one.
-    return ["Each tie: ", perRound, sure ? ["90% within ", bits] : [bits, " so far"]];
-  }
-
   hover(node, point) {
-    const { scene, timeline } = this.lab;
     this.hovered = node;
     this.tooltip.hidden = node === null;
     this.surface.style.cursor = node === null ? "" : "pointer";
     if (node === null) return;
-    const run = timeline.frame.runs[this.side];
-    const belief = run.belief[node * scene.states.length + run.truth];
-    const lines = [role(scene, node), `Belief in the truth: ${percent(belief)}`];
-    fill(
-      this.tooltip,
-      h("b", {}, scene.names[node]),
-      lines.map((line) => h("div", {}, line)),
-    );
+    const lines = this.#facts(node).map((line) => h("div", {}, line));
+    fill(this.tooltip, h("b", {}, this.lab.scene.names[node]), lines);
     if (!point) return;
     const flips = [
       point[0] > this.surface.clientWidth / 2,
@@ -107,5 +73,36 @@ export class Panel {
       (flip, axis) => `calc(${point[axis]}px ${flip ? "- 100% -" : "+"} 14px)`,
     );
     this.tooltip.style.transform = `translate(${shift})`;
+  }
+
+  #facts(node) {
+    const { scene, timeline } = this.lab;
+    const run = timeline.believed.runs[this.side];
+    const belief = run.belief[node * scene.states.length + run.truth];
+    return [role(scene, node), `Belief in the truth: ${percent(belief)}`];
+  }
+
+  #choose(node) {
+    this.lab.side = this.side;
+    useTool(this.lab, node);
+  }
+
+  #onKey(event) {
+    const { lab } = this;
+    const agents = lab.scene.names.length;
+    const from = lab.cursor ?? lab.selected;
+    const moves = {
+      ArrowDown: (from ?? -1) + 1,
+      ArrowUp: (from ?? 0) - 1 + agents,
+      Home: 0,
+      End: agents - 1,
+    };
+    if (event.key === "Enter" && from !== null) return this.#choose(from);
+    if (!Object.hasOwn(moves, event.key)) return;
+    event.preventDefault();
+    const cursor = moves[event.key] % agents;
+    lab.set({ cursor });
+    lab.emit("point", cursor);
+    lab.emit("say", [fullName(lab.scene, cursor, "Agent"), ...this.#facts(cursor)].join(". "));
   }
 }

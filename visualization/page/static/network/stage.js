@@ -6,6 +6,9 @@ import { legend } from "./legend.js";
 import { Panel } from "./panel.js";
 import { toolbar, toolHint } from "./tools.js";
 
+// An agent who is looked for is shown at least this large.
+const FOUND_RADIUS = 6;
+
 export function stage(lab) {
   const camera = new Camera();
   let isStale = true;
@@ -21,17 +24,23 @@ export function stage(lab) {
   };
   const panels = [0, 1].map((side) => new Panel(lab, camera, side, moved));
   const shown = () => panels.slice(0, lab.scene.runs.length);
-  const hint = h("div.hint");
+  const hint = h("div.hint", { role: "status" });
 
   lab.on("scene", () => {
     panels[1].element.hidden = lab.scene.runs.length < 2;
     panels.forEach((panel) => (panel.hovered = null));
-    if (lab.scene.rearranged) fit();
+    if (lab.scene.isRearranged) fit();
   });
+  const show = (radius) => (node) => {
+    camera.show(node, radius * lab.palette.unit);
+    moved();
+  };
+  lab.on("point", show(0));
+  lab.on("find", show(FOUND_RADIUS));
   lab.on("view", () => {
     hint.textContent = toolHint(lab);
     // Ties are slow to draw, and most choices leave them as they are.
-    const now = [lab.scene, lab.palette, lab.selected, lab.tieFrom];
+    const now = [lab.scene, lab.scene?.ties, lab.palette, lab.selected, lab.cursor, lab.tieFrom];
     if (now.some((each, i) => each !== drawnFor[i])) moved();
     drawnFor = now;
   });
@@ -51,15 +60,14 @@ export function stage(lab) {
   const element = h(
     "section.stage.card",
     {},
-    toolbar(lab),
+    lab.isLive && toolbar(lab),
     h(
       "div.panels",
       {},
       panels.map((panel) => panel.element),
-      hint,
       fitButton,
     ),
-    h("div.key", {}, legend(lab), diagnosis(lab)),
+    h("div.key", {}, hint, legend(lab), diagnosis(lab)),
   );
-  return { element, camera, shown };
+  return { element, camera };
 }

@@ -17,25 +17,30 @@ export function drawTies(pen, { scene, palette, selected }, camera, side) {
     arrow(pen, camera, listeners[tie], speakers[tie], stride > 1 || !isEcho[tie]);
   }
   pen.globalAlpha = 1;
-  drawCuts(pen, scene, palette, camera);
+  drawNotable(pen, scene, palette, camera);
   if (selected === null) return;
   pen.strokeStyle = pen.fillStyle = palette.ink;
   pen.lineWidth = width + 0.8;
   listeners.forEach((node, tie) => node === selected && arrow(pen, camera, node, speakers[tie]));
 }
 
-function drawCuts(pen, { settings }, palette, camera) {
-  pen.save();
-  pen.strokeStyle = palette.wrong;
-  pen.setLineDash([2, 7]);
-  for (const [listener, speaker, exists] of settings.ties) {
-    const isRestored = settings.ties.some(
-      ([a, b, there]) => there && a === speaker && b === listener,
-    );
-    if (exists || isRestored || listener > speaker) continue;
-    shaft(pen, camera.routes.between(listener, speaker));
+// In a crowd, bridges and added ties stand out. A dotted line is where a cut has left no tie.
+function drawNotable(pen, { settings, bridges, ties, names }, palette, camera) {
+  const pair = (one, other) => Math.min(one, other) * names.length + Math.max(one, other);
+  const notable = new Map([...bridges, ...settings.ties].map(([a, b]) => [pair(a, b), [a, b]]));
+  const tied = new Set();
+  for (let tie = 0; notable.size && tie < ties.listeners.length; tie++) {
+    const key = pair(ties.listeners[tie], ties.speakers[tie]);
+    if (notable.has(key)) tied.add(key);
   }
-  pen.restore();
+  for (const [key, ends] of notable) {
+    if (tied.has(key) && camera.routes.mayBow) continue;
+    pen.save();
+    Object.assign(pen, tied.has(key) ? { strokeStyle: palette.ink, lineWidth: 2 } : { strokeStyle: palette.wrong });
+    pen.setLineDash(tied.has(key) ? [] : [2, 7]);
+    shaft(pen, camera.routes.between(...ends));
+    pen.restore();
+  }
 }
 
 function shaft(pen, [from, control, to], mayBow = true) {
@@ -77,19 +82,20 @@ export function drawSamples(pen, { scene, palette, timeline, colouring }, camera
   pen.font = palette.font((1.2 * size) / palette.unit, 700);
   const stride = Math.ceil(listeners.length / MOST_SAMPLES);
   for (let tie = 0; tie < listeners.length; tie += stride) {
+    const state = run.action[speakers[tie]];
+    if (state < 0) continue;
     const route = camera.routes.between(speakers[tie], listeners[tie]);
     const [[ax, ay], , [bx, by]] = route;
     // Each keeps to its right, so that two on one tie pass each other.
     const aside = (size * Math.sin(Math.PI * share)) / Math.hypot(bx - ax, by - ay);
     const [onX, onY] = along(route, share);
     const [x, y] = [onX - (by - ay) * aside, onY + (bx - ax) * aside];
-    const state = run.action[speakers[tie]];
     pen.fillStyle = palette.sample(scene, state, run.truth, colouring);
     pen.beginPath();
     pen.arc(x, y, size, 0, 7);
     if (size > 2) pen.stroke();
     pen.fill();
     pen.fillStyle = palette.card;
-    if (size > 8) pen.fillText([...scene.states[state]][0], x, y + 1);
+    if (size > Math.max(8, 0.55 * palette.least)) pen.fillText([...scene.states[state]][0], x, y + 1);
   }
 }

@@ -1,12 +1,12 @@
-// Requests to Python, one at a time and in order.
+// Requests to Python. The lab sends one at a time.
+import { unpack } from "./packing.js";
 
 const RESEND_MS = 4000;
-const ARRAYS = { float32: Float32Array, int32: Int32Array, uint8: Uint8Array };
 
 export class Connection {
+  isRecording = false;
   #view = Math.random().toString(36).slice(2);
   #sent = 0;
-  #queue = Promise.resolve();
   #waiting = null;
 
   constructor(model) {
@@ -19,14 +19,20 @@ export class Connection {
     return this.#waiting ? performance.now() - this.#waiting.since : 0;
   }
 
-  // `describe` is called when the request's turn comes, and may return nothing to withdraw it.
-  ask(describe, buffers = []) {
-    const reply = this.#queue.then(() => {
-      const request = describe();
-      return request && this.#send(request, buffers);
+  // Whether Python has said that it is at work on that request.
+  get isHeard() {
+    return Boolean(this.#waiting?.isHeard);
+  }
+
+  ask(request, buffers = []) {
+    const message = { view: this.#view, id: ++this.#sent, request };
+    const send = () => this.model.send(message, undefined, buffers);
+    return new Promise((resolve, reject) => {
+      // A reply is lost if the Wi-Fi drops. Python answers a repeated id without repeating the work.
+      const timer = setInterval(send, RESEND_MS);
+      this.#waiting = { resolve, reject, timer, since: performance.now() };
+      send();
     });
-    this.#queue = reply.catch(() => {});
-    return reply;
   }
 
   close() {
@@ -34,32 +40,13 @@ export class Connection {
     this.model.off("msg:custom", this.#receive);
   }
 
-  #send(request, buffers) {
-    const message = { view: this.#view, id: ++this.#sent, request };
-    this.model.send(message, undefined, buffers);
-    // A reply is lost if the Wi-Fi drops. Python answers a repeated id without repeating the work.
-    const timer = setInterval(() => this.model.send(message), RESEND_MS);
-    return new Promise((resolve, reject) => {
-      this.#waiting = { resolve, reject, timer, since: performance.now() };
-    });
-  }
-
-  #receive = ({ view, id, reply, error }, buffers) => {
+  #receive = ({ view, id, heard, reply, error, missing }, buffers) => {
     if (view !== this.#view || id !== this.#sent || !this.#waiting) return;
+    if (heard) return void (this.#waiting.isHeard = true);
     const { resolve, reject, timer } = this.#waiting;
     clearInterval(timer);
     this.#waiting = null;
-    if (error) reject(new Error(error));
+    if (error) reject(Object.assign(new Error(error), { missing }));
     else resolve(unpack(reply, buffers));
   };
-}
-
-function unpack(value, buffers) {
-  if (Array.isArray(value)) return value.map((each) => unpack(each, buffers));
-  if (value === null || typeof value !== "object") return value;
-  if ("$buffer" in value) {
-    const { buffer, byteOffset, byteLength } = buffers[value.$buffer];
-    return new ARRAYS[value.type](buffer.slice(byteOffset, byteOffset + byteLength));
-  }
-  return Object.fromEntries(Object.entries(value).map(([k, each]) => [k, unpack(each, buffers)]));
 }

@@ -1,31 +1,58 @@
 // What one view of the page shows, and the requests that change it.
 //
-// Events: "scene" (a new society), "frame" (another round is shown), "view" (a choice that needs
-// no Python), "outlook" (another forecast), "play", "notice", and "draw" when the picture moves.
+// The document is one value: the lesson and how far it has got, the settings with their edits and
+// flips, the dragged positions, and the round on screen. History, links and files all come from it.
+//
+// Events: "leaving" and "edit" (before and after a new document), "scene" (a new society), "frame"
+// (another round is shown), "view" (a choice that needs no Python), "outlook" (another forecast),
+// "idle" (nothing is waiting), "play", "find", "preview", "notice", "say", and "draw" when the
+// picture moves.
+import { holds, same } from "../base/values.js";
+import { resend } from "../uploads/files.js";
 import { Timeline } from "./timeline.js";
 
-export const UNEDITED = { ties: [], made_expert: {}, made_stubborn: {} };
-
 export class Lab {
-  timeline = new Timeline();
   scene = null;
-  settings = null; // those asked for last; the scene catches up with them
   lesson = 0;
+  phase = "question"; // then "run", then "answer"
+  moved = {};
   colouring = "truth";
   tool = "inspect";
   tab = "sandbox";
+  isPresenting = false;
+  side = 0;
   selected = null;
+  cursor = null; // the agent whom the keyboard is on
   tieFrom = null;
-  uploaded = null; // the last file that was read, and the options that it was read with
-  #coming = {}; // the view that belongs to the settings asked for, and waits for their scene
-  #autoplay = false;
+  pending = 0; // actions that are under way or waiting for their turn
+  #queue = Promise.resolve();
   #listeners = {};
   #fetching = false;
-  #changes = 0; // requests for a new scene that are still under way
   #drawn = {};
 
   constructor(connection, catalogue) {
     Object.assign(this, { connection, catalogue });
+    this.isLive = !connection.isRecording;
+    this.timeline = new Timeline(this.isLive);
+  }
+
+  get document() {
+    const { lesson, phase, moved, scene, timeline } = this;
+    return { lesson, phase, settings: scene.settings, moved, round: timeline.frame.round };
+  }
+
+  get taught() {
+    return this.catalogue.lessons[this.lesson];
+  }
+
+  // The forecast would answer the lesson's question. An edit of one's own asks for it at once.
+  get isAnswerHidden() {
+    const { question, settings, variants } = this.taught;
+    const isAsSet = ({ changes }) => {
+      const { ties, made_expert, made_stubborn } = { ...settings, ...changes };
+      return holds(this.scene.settings, { ties, made_expert, made_stubborn });
+    };
+    return Boolean(question) && this.phase !== "answer" && [{}, ...variants].some(isAsSet);
   }
 
   on(events, listener) {
@@ -38,6 +65,7 @@ export class Lab {
 
   set(view) {
     Object.assign(this, view);
+    this.timeline.speed = this.speed;
     this.emit("view");
     this.redraw();
   }
@@ -46,121 +74,180 @@ export class Lab {
     this.#drawn.index = null;
   }
 
-  // Restart with these settings changed. Of several quick changes, only the last is built.
-  change(changes = {}, view = {}) {
-    const settings = (this.settings = { ...this.settings, ...changes });
-    this.#coming = { ...this.#coming, ...view };
-    const describe = () => settings === this.settings && { do: "set_up", settings };
-    return this.#restart(describe, this.#coming);
-  }
-
-  // Restart and play, unless a reset comes first.
-  play(changes, view) {
-    this.#autoplay = true;
-    return this.change(changes, view);
-  }
-
-  async upload(file, options) {
-    const { upload_bytes: most } = this.catalogue.limits;
-    if (file.size > most) {
-      return this.notify(`${file.name} is too large: the page takes up to ${most / 1e6} MB.`);
-    }
-    const request = { do: "upload", name: file.name, options };
-    const bytes = await file.arrayBuffer().catch((error) => this.notify(error.message));
-    if (!bytes) return;
-    const view = { lesson: 0, uploaded: { file, options } };
-    if (await this.#restart(() => request, view, [bytes])) return;
-    // Where a file could mean two things, the reader names the options that would settle it.
-    const offers = [...this.notice.matchAll(/(\w+)=(True|False|\d+|"[^"]*") \((--[^)]+)\)/g)];
-    const remedies = offers.map(([, name, value, label]) => ({
-      label,
-      act: () =>
-        this.upload(file, {
-          ...options,
-          [name]: JSON.parse(value.replace(/^[TF]/, (first) => first.toLowerCase())),
-        }),
-    }));
-    this.notify(this.notice, "error", remedies);
-  }
-
-  async reset() {
-    this.#autoplay = false;
-    this.timeline.stop();
-    await this.change();
-  }
-
-  async flipTruth() {
-    const reply = await this.ask(() => ({ do: "flip" }));
-    if (!reply) return;
-    this.timeline.add({ ...reply.frame, outlook: reply.outlook });
-    this.timeline.index = this.timeline.last;
-  }
-
-  notify(text, kind = "error", remedies = []) {
+  notify(text, kind = "error") {
     this.notice = text;
-    this.emit("notice", { text, kind, remedies });
+    this.emit("notice", { text, kind });
   }
 
-  ask(describe, buffers) {
-    return this.connection.ask(describe, buffers).catch((error) => this.notify(error.message));
+  find(node) {
+    this.set({ selected: node, tab: "agent" });
+    this.emit("find", node);
+  }
+
+  // Actions take effect in the order in which they were asked for, each on the result of the last.
+  inTurn(act) {
+    this.pending += 1;
+    return this.#enqueue(act).finally(() => {
+      this.pending -= 1;
+      if (!this.pending && this.scene) this.emit("idle");
+    });
+  }
+
+  // At once, unless something that was asked for earlier is still under way.
+  soon(act) {
+    return this.pending ? this.inTurn(act) : act();
+  }
+
+  // Show a document. With `isEdit: false` it comes from the history, and makes no new entry there.
+  open(document, options) {
+    return this.inTurn(() => this.#show({ moved: {}, round: 0, ...document }, options));
+  }
+
+  // Restart with other settings. `changes` may be a function of the settings as they then stand.
+  change(changes, { play, ...others } = {}) {
+    return this.inTurn(() => {
+      const wanted = typeof changes === "function" ? changes(this.scene.settings) : changes;
+      const options = { changes: wanted, play: play ?? this.timeline.isRunning };
+      return this.#show({ ...this.document, round: 0, ...others }, options);
+    });
+  }
+
+  reset() {
+    return this.inTurn(async () => {
+      const { events } = this.taught.settings;
+      const settings = { ...this.scene.settings, events };
+      const isEdit = !same(settings, this.scene.settings);
+      await this.#show({ ...this.document, settings, phase: "question", round: 0 }, { isEdit });
+      if (isEdit) this.notify("Reset cleared the flips. Undo brings them back.", "passing");
+    });
+  }
+
+  // At the round on screen. Later flips belonged to a future that no longer happens.
+  flipTruth() {
+    return this.inTurn(() => {
+      const { document, scene, timeline } = this;
+      const { round, truth } = timeline.frame;
+      if (round >= scene.end)
+        return this.notify("The run has ended, so nobody would see a new truth. Go back first.");
+      const earlier = scene.settings.events.filter((flip) => flip.round < round);
+      const events = [...earlier, { round, true_state: (truth + 1) % scene.states.length }];
+      const settings = { ...scene.settings, events };
+      return this.#show({ ...document, settings }, { play: timeline.playing });
+    });
+  }
+
+  // An agent who was being dragged stays where she is now.
+  drop(node) {
+    this.emit("leaving");
+    const spot = [...this.scene.positions.subarray(2 * node, 2 * node + 2)];
+    this.moved = { ...this.moved, [node]: spot.map((value) => Number(value.toFixed(4))) };
+    this.emit("edit");
+  }
+
+  // To be called in an action's turn. A server that has lost an upload is sent it again.
+  async ask(request, buffers) {
+    try {
+      return await this.connection.ask(request, buffers);
+    } catch (error) {
+      if (!error.missing || !(await resend(this, error.missing))) throw error;
+      return this.connection.ask(request, buffers);
+    }
   }
 
   tick(seconds) {
-    const { timeline } = this;
+    const { timeline, scene } = this;
     timeline.tick(seconds);
-    if (!this.#fetching) this.#fetch();
-    const { frame, index, playing, head } = timeline;
-    if (frame.outlook !== this.scene.outlook) {
-      this.scene.outlook = frame.outlook;
+    if (!this.#fetching && timeline.wanted) this.#fetch();
+    const hasBegun = timeline.playing || timeline.frame.round > Number(timeline.inParts);
+    if (hasBegun && this.phase === "question") this.set({ phase: "run" });
+    const { frame, index, part, playing, head } = timeline;
+    if (frame.standing.ties !== scene.ties) this.set({ scene: Object.assign(scene, frame.standing) });
+    if (frame.outlook !== scene.outlook) {
+      scene.outlook = frame.outlook;
       this.emit("outlook");
     }
     const before = this.#drawn;
-    this.#drawn = { frame, index, playing, head };
+    this.#drawn = { frame, index, part, playing, head };
     if (playing !== before.playing) this.emit("play");
-    if (frame !== before.frame) this.emit("frame");
+    if (frame !== before.frame || part !== before.part) this.emit("frame");
     if (index !== before.index || head !== before.head) this.emit("draw");
   }
 
+  #enqueue(act) {
+    this.#queue = this.#queue.then(act).catch((error) => {
+      this.timeline.stop();
+      this.notify(error.message);
+    });
+    return this.#queue;
+  }
+
   async #fetch() {
+    const { timeline } = this;
     this.#fetching = true;
-    while (this.timeline.wanted && !this.#changes) {
-      const stride = this.timeline.wanted;
-      const frame = await this.ask(() => ({ do: "next", stride }));
-      if (frame) this.timeline.add(frame);
-      else this.timeline.stop();
+    while (timeline.wanted) {
+      await this.#enqueue(async () => {
+        const { wanted: stride, head } = timeline;
+        if (!stride) return;
+        const request = { do: "frames", settings: this.scene.settings, after: head.round, stride };
+        const { frames } = await this.ask(request);
+        if (timeline.head === head) frames.forEach((frame) => timeline.add(frame));
+      });
     }
     this.#fetching = false;
   }
 
-  async #restart(describe, view, buffers) {
-    this.#changes += 1;
-    const reply = await this.ask(describe, buffers);
-    this.#changes -= 1;
-    if (reply) this.#show(reply, view);
-    if (!this.#changes) {
-      if (reply && this.#autoplay) this.timeline.playing = true;
-      [this.#coming, this.#autoplay] = [{}, false];
-    }
-    if (!this.#changes && this.scene) {
-      this.settings = this.scene.settings;
-      this.emit("settings");
-    }
-    return Boolean(reply);
-  }
+  async #show(document, { changes = {}, view = {}, play = false, isEdit = true } = {}) {
+    const reply = await this.ask({ do: "set_up", settings: document.settings, changes });
+    const { scene } = reply;
+    const round = Math.min(document.round, scene.end);
+    const frames = await this.#framesTo(round, reply);
+    if (isEdit && this.scene) this.emit("leaving");
 
-  #show({ scene, frame, report }, view) {
-    const old = this.scene;
-    // Nodes stay where the user dragged them for as long as the network is the same one.
-    scene.rearranged = old?.arrangement !== scene.arrangement;
-    if (!scene.rearranged) scene.positions = old.positions;
-    else this.selected = null;
-    Object.assign(this, view, { scene });
+    const notes = [reply.cleared];
+    let { moved } = document;
+    scene.isRearranged = this.scene?.arrangement !== scene.arrangement;
+    if (scene.isRearranged) Object.assign(this, { selected: null, cursor: null });
+    if (scene.isRearranged && Object.keys(changes).length && Object.keys(moved).length) {
+      notes.push("The network is new, so the dragged positions are gone.");
+      moved = {};
+    }
+    scene.positions = scene.layout.slice();
+    for (const [node, spot] of Object.entries(moved)) {
+      if (node < scene.names.length) scene.positions.set(spot, 2 * node);
+    }
+    const { lesson, phase = "question" } = document;
+    Object.assign(this, view, { scene, lesson, phase, moved, tieFrom: null });
+    this.side = Math.min(this.side, scene.runs.length - 1);
     if (this.selected >= scene.names.length) this.selected = null;
-    this.timeline.speed = this.speed;
-    this.timeline.start({ ...frame, outlook: scene.outlook }, scene.end);
-    this.notify(report, "report");
+    this.timeline.start(frames, scene.end, round);
+    Object.assign(this.timeline, { playing: play, inParts: this.taught.spotlight === "sum" });
+    const { standing, outlook } = this.timeline.frame;
+    Object.assign(scene, standing, { outlook });
+    this.notify(notes.filter(Boolean).join(" "), "report");
     this.emit("scene");
     this.emit("outlook");
-    this.set({ tieFrom: null });
+    this.set({});
+    if (isEdit) this.emit("edit");
+    return true;
+  }
+
+  async #framesTo(round, { scene: { settings }, frames: first }) {
+    if (!this.isLive) return first;
+    const kept = this.#framesStillTrue(settings).filter((frame) => frame.round <= round);
+    const frames = kept.length ? kept : first;
+    while (frames.at(-1).round < round) {
+      const request = { do: "frames", settings, after: frames.at(-1).round, until: round };
+      frames.push(...(await this.ask(request)).frames);
+    }
+    return frames;
+  }
+
+  // Two runs that differ only in their flips agree up to the first flip that differs.
+  #framesStillTrue({ events, ...others }) {
+    if (!this.scene || !holds(this.scene.settings, others)) return [];
+    const before = this.scene.settings.events;
+    const only = (these, those) => these.filter((flip) => !those.some((it) => same(flip, it)));
+    const parting = Math.min(...[...only(events, before), ...only(before, events)].map((it) => it.round));
+    return this.timeline.frames.filter((frame) => frame.round < parting);
   }
 }

@@ -1,9 +1,13 @@
 // The frames of a run so far, and the playhead that moves over them.
 import { clamp } from "../base/dom.js";
+import { bytesIn } from "./packing.js";
 
 const SECONDS_PER_DECADE = 2;
-const SECONDS_PER_FRAME = { slow: 2.2, steady: 0.125, step: 0.9 };
+const SECONDS_PER_FRAME = { slow: 2.2, inParts: 4.4, steady: 0.125, step: 0.9 };
 const HISTORY_BYTES = 2e8;
+// A round that is shown in parts: where its signal, its belief and its sample end.
+const PART_ENDS = [0.25, 0.5, 1];
+export const [SIGNAL, BELIEF, SAMPLE] = PART_ENDS.keys();
 
 // Where a round lies on the logarithmic axis. Round 0 sits just left of round 1.
 export const decade = (round) => Math.log10(Math.max(round, 0.5));
@@ -11,19 +15,23 @@ export const decade = (round) => Math.log10(Math.max(round, 0.5));
 export class Timeline {
   playing = false;
   speed = "glide";
-  index = 0; // between two frames while the picture glides from one to the next
-  #steps = 0; // single rounds asked for and not yet begun
-  #stepping = false;
+  inParts = false;
+  index = 0; // between two frames while the picture moves from one to the next
+  #steps = 0; // asked for and not yet begun
+  #stepEnd = null; // the index at which the step under way ends
   #goal = null; // a decade past the last frame, to hurry to
-  #live = true; // not scrubbed back
-  #ranOut = false; // stopped by the last round and not by the user, so a new run plays at once
+  #ranOut = false;
 
-  start(frame, end) {
-    Object.assign(this, { frames: [frame], index: 0, end });
-    const bytes = frame.runs.length * frame.runs[0].belief.byteLength * 4;
-    this.capacity = clamp(HISTORY_BYTES / bytes, 200, 600);
-    this.playing ||= this.#ranOut;
-    this.#settle(true);
+  // Unless `isLive`, the frames that it starts with are all that there will be.
+  constructor(isLive) {
+    this.isLive = isLive;
+  }
+
+  start(frames, end, round) {
+    Object.assign(this, { frames: [], end, index: 0, capacity: Infinity });
+    frames.forEach((frame) => this.add(frame));
+    this.index = Math.max(0, this.frames.findLastIndex((frame) => frame.round <= round));
+    this.#settle();
   }
 
   get last() {
@@ -38,19 +46,39 @@ export class Timeline {
   get previous() {
     return this.frames[Math.floor(this.index)];
   }
+  // The frame whose beliefs are on show.
+  get believed() {
+    return this.part === SIGNAL ? this.previous : this.frame;
+  }
+  // The index at which it will rest, once the steps that were asked for are taken.
+  get destination() {
+    let index = this.#stepEnd ?? this.index;
+    for (let step = 0; step < this.#steps; step++) index = this.#stopAfter(index);
+    return index;
+  }
   get finished() {
     return this.head.round >= this.end;
   }
-  get #oneRoundSlowly() {
-    const slow = this.#stepping || (this.playing && this.speed === "slow");
-    return slow && this.frame.round === this.previous.round + 1;
+  // Not paused by the user, so that a new run plays at once.
+  get isRunning() {
+    return this.playing || this.#ranOut;
+  }
+  get #isOneSlowRound() {
+    const isSlow = !this.playing || this.speed === "slow";
+    return isSlow && this.frame.round === this.previous.round + 1;
+  }
+  // How much of the round on screen has been revealed.
+  get part() {
+    if (!this.inParts || !this.#isOneSlowRound) return SAMPLE;
+    return PART_ENDS.findIndex((end) => this.index % 1 <= end);
   }
   // In a slow round, beliefs change first and the samples travel afterwards.
   get blend() {
-    return this.#oneRoundSlowly ? Math.min(1, (this.index % 1) / 0.25) : this.index % 1;
+    if (!this.#isOneSlowRound) return this.index % 1;
+    return this.inParts ? this.#through(0.25, 0.5) : this.#through(0, 0.25);
   }
   get travel() {
-    return this.#oneRoundSlowly ? Math.max(0, ((this.index % 1) - 0.25) / 0.75) : 0;
+    return this.#isOneSlowRound ? this.#through(this.inParts ? 0.5 : 0.25, 1) : 0;
   }
   get position() {
     const [from, to] = [decade(this.previous.round), decade(this.frame.round)];
@@ -59,7 +87,7 @@ export class Timeline {
 
   // The kind of frame to fetch now, if any.
   get wanted() {
-    if (this.finished) return null;
+    if (this.finished || !this.isLive) return null;
     if (this.#goal !== null) return decade(this.head.round) < this.#goal ? "glide" : null;
     const ahead = this.last - this.index;
     if (this.#steps) return ahead === 0 ? "round" : null;
@@ -67,43 +95,50 @@ export class Timeline {
     return this.speed === "glide" ? "glide" : "round";
   }
 
+  // What a frame leaves out is as in the frame before.
   add(frame) {
     frame.runs = frame.runs.map((run, i) => run ?? this.head.runs[i]);
     frame.outlook ??= this.head.outlook;
+    frame.standing ??= this.head.standing;
     this.frames.push(frame);
+    if (this.isLive && this.last === 1)
+      this.capacity = clamp(HISTORY_BYTES / bytesIn(frame.runs), 200, 600);
     if (this.frames.length > this.capacity) this.#thin();
   }
 
   toggle() {
-    this.playing = !this.playing;
-    if (this.playing && this.finished && this.index === this.last) this.index = 0;
-    if (!this.playing) this.index = Math.ceil(this.index);
-    this.#settle(!this.playing && this.index >= this.last - 1);
+    if (this.playing) return this.stop();
+    if (this.finished && this.index === this.last) this.index = 0;
+    this.playing = true;
+    this.#settle();
+  }
+
+  stop() {
+    const isInARound = this.inParts && this.#isOneSlowRound;
+    this.index = isInARound ? this.#stopAfter(this.index - 1e-9) : Math.ceil(this.index);
+    this.playing = false;
+    this.#settle();
   }
 
   step() {
-    if (this.playing) this.toggle();
-    this.index = this.#live && !this.#steps ? this.last : Math.ceil(this.index);
+    if (this.playing) this.stop();
     this.#goal = null;
     this.#steps += 1;
   }
 
-  stop() {
-    this.playing = false;
-    this.index = Math.ceil(this.index);
-    this.#settle(false);
-  }
-
   back() {
     this.stop();
-    this.index = Math.max(0, this.index - 1);
+    const whole = Math.ceil(this.index) - 1;
+    if (whole < 0) return;
+    const hasParts = this.inParts && this.frame.round === this.frames[whole].round + 1;
+    this.index = whole + (hasParts ? (PART_ENDS[this.part - 1] ?? 0) : 0);
   }
 
   seek(position) {
     const distance = (frame) => Math.abs(decade(frame.round) - position);
     const nearer = (best, frame, i) => (distance(frame) <= distance(this.frames[best]) ? i : best);
     this.index = this.frames.reduce(nearer, 0);
-    this.#settle(this.index === this.last);
+    this.#settle();
     if (position > decade(this.head.round) + 0.04) this.#goal = position - 0.04;
   }
 
@@ -112,41 +147,54 @@ export class Timeline {
       this.index = this.last;
       if (this.finished || decade(this.head.round) >= this.#goal) this.#goal = null;
     } else if (this.playing) {
+      if (this.speed !== "glide") this.#makeWayForOneRound();
       this.index = Math.min(this.last, this.index + seconds / this.#duration());
       this.#ranOut = this.finished && this.index === this.last;
       this.playing = !this.#ranOut;
-    } else if (this.#steps || this.#stepping) {
+    } else {
       this.#playStep(seconds);
-    } else if (this.#live) {
-      // The model runs a little ahead of the picture. A pause shows where it really stands.
-      this.index = this.last;
     }
   }
 
   #playStep(seconds) {
     if (this.#steps) {
-      this.index = Math.ceil(this.index);
-      if (this.index === this.last) {
-        if (this.finished) this.#settle(true);
-        return;
-      }
+      this.index = this.#stepEnd ?? this.index;
+      this.#makeWayForOneRound();
+      this.#stepEnd = null;
+      if (this.index === this.last) return void (this.finished && this.#settle());
       this.#steps -= 1;
+      this.#stepEnd = this.#stopAfter(this.index);
     }
-    const target = Math.floor(this.index) + 1;
-    this.index = Math.min(target, this.index + Math.max(seconds, 1e-3) / SECONDS_PER_FRAME.step);
-    this.#stepping = this.index < target;
-    this.#live = target === this.last;
+    if (this.#stepEnd === null) return;
+    this.index = Math.min(this.#stepEnd, this.index + seconds / SECONDS_PER_FRAME.step);
+    if (this.index === this.#stepEnd) this.#stepEnd = null;
+  }
+
+  #stopAfter(index) {
+    const whole = Math.floor(index);
+    return whole + (this.inParts ? PART_ENDS.find((end) => end > index - whole) : 1);
+  }
+
+  // Frames of a glide that lie ahead are dropped. Python gives the same ones again when asked.
+  #makeWayForOneRound() {
+    const at = Math.ceil(this.index);
+    if (this.isLive && this.frames[at + 1]?.round > this.frames[at].round + 1)
+      this.frames.length = at + 1;
+  }
+
+  #through(start, end) {
+    return clamp(((this.index % 1) - start) / (end - start), 0, 1);
   }
 
   #duration() {
+    if (this.speed === "slow" && this.inParts) return SECONDS_PER_FRAME.inParts;
     if (this.speed !== "glide") return SECONDS_PER_FRAME[this.speed];
     const [from, to = from] = this.frames.slice(Math.floor(this.index), Math.floor(this.index) + 2);
     return clamp(SECONDS_PER_DECADE * (decade(to.round) - decade(from.round)), 0.01, 0.35);
   }
 
-  #settle(live) {
-    [this.#steps, this.#stepping, this.#goal, this.#live] = [0, false, null, live];
-    this.#ranOut = false;
+  #settle() {
+    [this.#steps, this.#stepEnd, this.#goal, this.#ranOut] = [0, null, null, false];
   }
 
   // Forget the frame that the logarithmic axis will miss least.
@@ -154,10 +202,11 @@ export class Timeline {
     let [dropped, least] = [1, Infinity];
     for (let i = 1; i < this.last - 40; i++) {
       const gap = decade(this.frames[i + 1].round) - decade(this.frames[i - 1].round);
-      const isFlip = this.frames[i].truth !== this.frames[i - 1].truth;
-      if (gap < least && !isFlip) [dropped, least] = [i, gap];
+      const isEvent = this.frames[i].outlook !== this.frames[i - 1].outlook;
+      if (gap < least && !isEvent) [dropped, least] = [i, gap];
     }
     this.frames.splice(dropped, 1);
     if (this.index >= dropped) this.index -= 1;
+    if (this.#stepEnd >= dropped) this.#stepEnd -= 1;
   }
 }
