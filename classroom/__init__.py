@@ -1,0 +1,1 @@
+"""The game in which a class plays the agents from their phones."""
