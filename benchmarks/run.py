@@ -14,6 +14,7 @@ TOPICS = (
     "files",
     "sweeps",
     "page",
+    "classroom",
     "leap_accuracy",
 )
 

@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from . import INTERRUPTED
 
-COMMANDS = ("app", "simulate", "check", "fit", "sweep", "plot", "verify")
+COMMANDS = ("app", "classroom", "simulate", "check", "fit", "sweep", "plot", "verify")
 
 
 def build_parser() -> argparse.ArgumentParser:
