@@ -68,7 +68,7 @@ def _progress(room: Room, game: Game) -> View:
         "round": game.round,
         "rounds": game.rounds,
         "timer": game.timer,
-        "left": room.seconds_left(),
+        "left": None if room.trouble else room.seconds_left(),
     }
 
 

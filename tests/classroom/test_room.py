@@ -256,18 +256,20 @@ def test_a_restart_gives_every_phone_the_view_that_it_had(open_room, tmp_path):
     assert (room.game.model.beliefs == beliefs).all()
 
 
-def test_a_round_that_cannot_be_saved_stays_open_with_its_answers(open_room):
+def test_a_round_that_cannot_be_saved_stays_open_with_its_answers(open_room, clock):
     room = open_room(40)
-    room.start("weak", 50, 0)
+    room.start("weak", 50, 20)
     room.store.read("PRAGMA max_page_count = 1")  # SQLite raises it to the present size
     with pytest.raises(NotSavedError, match="disk is full"):  # noqa: PT012
         for number in range(1, 50):  # noqa: B007
             say(room, dict.fromkeys(room.names, 1))
     assert (room.game.round, len(room.game.answers)) == (number, 40)
     assert "Make room" in lecturer_view(room)["trouble"]
+    clock.now += 100
+    assert phone_view(room, 1)["left"] is None
     room.store.read("PRAGMA max_page_count = 100000")
     room.close_round(number)
-    assert (room.game.round, room.trouble) == (number + 1, "")
+    assert (room.game.round, room.trouble, room.seconds_left()) == (number + 1, "", 20)
     assert room.game.counts[room.game.seat_of[1]] == [0, number]
 
 
