@@ -23,9 +23,9 @@ def count_more_samples(minds: Minds, start: int, stop: int) -> None:
 @compiled
 def hear_by_speaker(minds: Minds, start: int, stop: int) -> None:
     """Nothing is lost and all forget alike, so one row serves all of a speaker's listeners."""
-    _forget(minds, start, stop, minds.talk.forgetting[0])
+    _forget(minds.talk.held_counts[start:stop], minds.talk.forgetting[0])
     for j in span(start, stop):
-        _take_in(minds, j, j, 1.0)
+        _take_in(minds, minds.talk.held_counts, j, j, 1.0)
     refresh_logs(minds, start, stop)
 
 
@@ -35,31 +35,34 @@ def hear_by_tie(minds: Minds, start: int, stop: int) -> None:
     before = np.uint64(minds.round * len(minds.neighbour))
     for i in span(start, stop):
         if len(talk.forgetting):
-            _forget(minds, minds.first_tie[i], minds.first_tie[i + 1], talk.forgetting[i])
+            held = talk.held_counts[minds.first_tie[i] : minds.first_tie[i + 1]]
+            _forget(held, talk.forgetting[i])
+            _forget(talk.own_counts[i : i + 1], talk.forgetting[i])
+            _take_in(minds, talk.own_counts, i, i, 1.0)
         loss = talk.loss[i] if len(talk.loss) else 0.0
         for tie in ties(minds, i):
             # -1 if it is lost, from the sign bit: a processor cannot predict a branch on a coin.
             lost = np.float64(uniform(seed, before + np.uint64(tie)) - loss).view(np.int64) >> 63
             j = minds.neighbour[tie]
             talk.held_action[tie] = minds.action[j] | lost
-            _take_in(minds, tie, j, 1.0 + lost)
+            _take_in(minds, talk.held_counts, tie, j, 1.0 + lost)
     refresh_logs(minds, minds.first_tie[start], minds.first_tie[stop])
 
 
 @compiled
-def _forget(minds: Minds, first_row: int, last_row: int, share: float) -> None:
-    counts = minds.talk.held_counts[first_row:last_row].flat
-    for entry in range((last_row - first_row) * minds.n_states):
+def _forget(rows: Floats, share: float) -> None:
+    counts = rows.flat
+    for entry in range(rows.size):
         counts[entry] = 1 + (1 - share) * (counts[entry] - 1)
 
 
 @compiled
-def _take_in(minds: Minds, row: int, speaker: int, arrived: float) -> None:
+def _take_in(minds: Minds, held: Floats, row: int, speaker: int, arrived: float) -> None:
     talk, action = minds.talk, minds.action[speaker]
-    talk.held_counts[row, np.uint16(max(action, 0))] += arrived * (action >= 0)
+    held[row, np.uint16(max(action, 0))] += arrived * (action >= 0)
     if len(talk.samples):
         for state in range(minds.n_states):
-            talk.held_counts[row, state] += arrived * talk.more_samples[speaker, state]
+            held[row, state] += arrived * talk.more_samples[speaker, state]
 
 
 @compiled
@@ -74,16 +77,18 @@ def refresh_logs(minds: Minds, first_row: int, last_row: int) -> None:
 def recall(minds: Minds, i: int, actions: bool, counts: bool, logs: bool) -> None:
     """Lay out what she holds by speaker, which is where every rule looks for it.
 
-    Her own row is what she has said. The flags say which arrays the rule reads.
+    Her own row is what she recalls having said. The flags say which arrays the rule reads.
     """
-    talk = minds.talk
+    talk, forgets = minds.talk, len(minds.talk.forgetting) > 0
     if actions:
         talk.action[i] = minds.action[i]
     for state in range(minds.n_states):
         if counts:
-            talk.counts[i, state] = minds.counts[i, state]
+            talk.counts[i, state] = talk.own_counts[i, state] if forgets else minds.counts[i, state]
         if logs:
-            talk.log_counts[i, state] = minds.log_counts[i, state]
+            talk.log_counts[i, state] = (
+                log(talk.own_counts[i, state]) if forgets else minds.log_counts[i, state]
+            )
     for tie in ties(minds, i):
         j = minds.neighbour[tie]
         if actions:

@@ -6,11 +6,14 @@ from typing import Self
 
 from ..common.errors import InputError
 from ..common.words import suggest
-from .kernel.minds import Minds
+from .kernel.minds import CHANGING, Minds
 from .rule import FUNCTIONS, Rule
 from .rules import is_built_in
 from .user_code.habits import BELIEFS, SENDS, Habits
 from .user_code.snapshots import digest, is_ours
+
+# The other arrays hold indices that compiled code trusts, or belong to the society.
+WRITABLE = frozenset(CHANGING) - {"action"}
 
 _habits: dict[str, Habits] = {}
 
@@ -64,6 +67,12 @@ def _check(rule: Rule, habits: Habits) -> None:
         raise InputError(
             f"rule {rule.name!r} reads minds.{name}, which does not exist.{suggest(name, known)} "
             f"For a number of your own, give the Rule parameters={{{name!r}: ...}}."
+        )
+    # Her neighbours are reading her last belief while she updates.
+    for name in sorted(habits.written - WRITABLE | habits.update.written & BELIEFS):
+        raise InputError(
+            f"rule {rule.name!r} writes to minds.{name}, which is fixed. Work on a copy, or keep "
+            "values of your own in minds.memory."
         )
     for name in sorted(rule.parameters.keys() - habits.fields):
         raise InputError(f"rule {rule.name!r} never reads its parameter, minds.{name}.")

@@ -64,20 +64,7 @@ def prepare_subclass(kind: type) -> None:
 
 def check_spelling(kind: type) -> None:
     """Refuse a method that nothing in the class calls, and that is nearly one of ours."""
-    stock = _stock(kind)
-    own = {
-        name: unguarded(value)
-        for base in reversed(kind.__mro__)
-        if base not in stock.__mro__
-        for name, value in vars(base).items()
-    }
-    functions = [getattr(value, "fget", value) for value in own.values()]
-    called = {
-        name
-        for function in functions
-        if isinstance(function, types.FunctionType)
-        for name in names_in(function.__code__)
-    }
+    stock, own, called = _stock(kind), _own_attributes(kind), names_used(kind)
     if overrides(kind, "receive") and not overrides(kind, "observe"):
         raise InputError(f"{kind.__name__}.receive would never be called. Override observe too.")
     lacking = [name for name in OVERRIDABLE if not overrides(kind, name)]
@@ -90,6 +77,18 @@ def check_spelling(kind: type) -> None:
                 raise InputError(
                     f"{kind.__name__}.{name} would never be called.{hint} If not, rename it."
                 )
+
+
+def names_used(kind: type) -> set[str]:
+    """By any of its own methods."""
+    functions = [getattr(value, "fget", value) for value in _own_attributes(kind).values()]
+    plain = [function for function in functions if isinstance(function, types.FunctionType)]
+    return {name for function in plain for name in names_in(function.__code__)}
+
+
+def _own_attributes(kind: type) -> dict[str, Any]:
+    bases = [base for base in reversed(kind.__mro__) if base not in _stock(kind).__mro__]
+    return {name: unguarded(value) for base in bases for name, value in vars(base).items()}
 
 
 def _stock(kind: type) -> type:

@@ -1,4 +1,4 @@
-"""Each option beside a vectorised NumPy version of it, and a user's rule beside the built-in one."""
+"""Each option beside a vectorised NumPy version of it, and a user's rule beside the built-in."""
 
 import subprocess
 import sys

@@ -54,6 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from ..common.errors import InputError
     from ..model import SocialLearningModel
     from .simulation import Simulation
 
@@ -68,6 +69,12 @@ def run(args: argparse.Namespace) -> int:
         if report:
             print(report, end="\n\n")
     is_exact = args.exact or args.resume or args.declarations
+    if (
+        args.event
+        and not args.save
+        and (late := [it.round for it in model.events_to_come if it.round > args.rounds])
+    ):
+        raise InputError(f"--event at round {late[0]:,} would have no effect. Raise --rounds.")
     leap = args.leap or (model.leap_factor is not None and not is_exact)
     simulation = Simulation(model, args.rounds, leap, args.per_agent, args.every, args.belief)
     if args.declarations:

@@ -18,7 +18,7 @@ from ..common.errors import BATCH_RUN_HINT, InputError, number, whole_number
 from ..common.limits import MAX_AGENTS
 from ..common.probabilities import as_floats
 from ..common.words import suggest
-from .mesa_internals import called_by_batch_run
+from .mesa_internals import batch_run_parameters
 from .reporters import Summary
 from .society.building import check_stated_size
 from .society.generators import GENERATORS, NETWORKS, OBSERVED_NETWORKS
@@ -116,20 +116,24 @@ def without_unused(arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 def refuse_unused(arguments: Mapping[str, Any], n_nodes: int) -> None:
     # Where nodes are numbered, the key of a dict that was taken apart would pass for a value.
+    swept = batch_run_parameters()
+    for name in ("self_confidence", *OPTIONS):
+        if swept and isinstance(swept.get(name), Mapping):
+            raise InputError(f"{name} was given to batch_run as a dict.{BATCH_RUN_HINT}")
     confidence = arguments["self_confidence"]
-    if type(confidence) is int and confidence == 0 and called_by_batch_run():
+    if swept == {} and type(confidence) is int and confidence == 0:
         raise InputError(f"For no self-confidence at all, write 0.0.{BATCH_RUN_HINT}")
     for name, why in unused_arguments(arguments).items():
         decider = DECIDED_BY.get(name, "rule")
         is_chosen = arguments[decider] is not None
         # A loop over rules may pass one delta to them all.
-        is_shared = name == "delta" and is_chosen and not called_by_batch_run()
+        is_shared = name == "delta" and is_chosen and swept is None
         if is_shared or (name == "n_agents" and arguments[name] == n_nodes):
             continue
         known = [*MODEL_ARGUMENTS, *find_rule(arguments["rule"] or DEFAULT_RULE).parameters]
         if name not in MODEL_ARGUMENTS and (hint := suggest(SYNONYMS.get(name, name), known, 0.8)):
             raise InputError(f"The model has no argument {name!r}.{hint}")
-        if not (is_chosen and called_by_batch_run()):
+        if not (is_chosen and swept is not None):
             raise InputError(f"{name} would have no effect: {why}")
         # batch_run passes each argument to every combination, and another may need it.
         warnings.warn(

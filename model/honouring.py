@@ -6,13 +6,15 @@ import numpy as np
 
 from ..agents import LearningAgent
 from ..agents.prepared_rule import PreparedRule
-from ..agents.subclassing import replaces
+from ..agents.subclassing import names_used, replaces
 from ..agents.user_code.habits import COUNTS, Habits
 from ..common.errors import InputError
 from .society.options import OPTIONS
 from .society.society import Society
 
 SPEECH = ("samples", "sharpness", "lapse", "silence")
+# What an agent reads of what she has heard.
+HEARING = {"loss": {"neighbour_counts", "neighbour_actions"}, "forgetting": {"neighbour_counts"}}
 
 
 def why_not(habits: Habits, option: str) -> str:
@@ -48,13 +50,23 @@ def check_rule(prepared: PreparedRule, society: Society) -> None:
 
 
 def check_agents(classes: Sequence[type[LearningAgent]], society: Society) -> None:
-    """The stock `declare` applies the options of speech, and the stock `observe` the true law."""
-    for option in society.options.keys() & SPEECH:
-        for i in np.flatnonzero(society.options[option] != OPTIONS[option].default).tolist():
-            if replaces(classes[i], "declare"):
-                raise InputError(
-                    f"{classes[i].__name__}.declare never calls super().declare(), so node "
-                    f"{society.nodes[i]!r} cannot honour {option}. Give it only to the others."
-                )
+    """The stock methods apply the options, so a class that replaces one may have lost them."""
+    for option, values in society.options.items():
+        agents = np.flatnonzero(values != OPTIONS[option].default).tolist()
+        for kind, i in {classes[i]: i for i in reversed(agents)}.items():
+            if option in SPEECH and replaces(kind, "declare"):
+                why = "declare never calls super().declare()"
+            elif (
+                option in HEARING
+                and replaces(kind, "update_belief")
+                and not names_used(kind) & HEARING[option]
+            ):
+                why = "update_belief reads neither super().update_belief() nor neighbour_counts"
+            else:
+                continue
+            raise InputError(
+                f"{kind.__name__}.{why}, so node {society.nodes[i]!r} cannot honour {option}. "
+                "Give it only to the others."
+            )
     if society.true_likelihoods and all(replaces(kind, "observe") for kind in set(classes)):
         raise InputError("No agent calls super().observe(), so true_likelihoods has no effect.")

@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import mesa
@@ -100,11 +100,14 @@ def cancel_events(model: mesa.Model[Any, Any], until: float) -> None:
             event.cancel()
 
 
-def called_by_batch_run() -> bool:
-    frame = inspect.currentframe()
-    while frame and frame.f_globals.get("__name__") != mesa.batch_run.__module__:
+def batch_run_parameters() -> Mapping[str, Any] | None:
+    """Those of the `batch_run` that is calling, which a worker cannot see; None outside one."""
+    frame, found = inspect.currentframe(), None
+    while frame:
+        if frame.f_globals.get("__name__") == mesa.batch_run.__module__:
+            found = frame.f_locals.get("parameters", {})
         frame = frame.f_back
-    return frame is not None
+    return found
 
 
 def append_row(

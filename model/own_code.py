@@ -4,15 +4,18 @@ A scenario or a sweep holds only names. Code is loaded only where the user herse
 """
 
 import os
+import pkgutil
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, Self
 
 from ..agents import RULES, LearningAgent, Rule
+from ..agents.user_code.snapshots import LIBRARIES
 from ..common.errors import InputError
 from ..common.words import some_of, suggest
 
@@ -99,9 +102,35 @@ def _run_file(path: Path) -> ModuleType:
         raise InputError(f"code: there is no file at {path}.")
     module = ModuleType(f"own_code_{path.stem}")
     module.__file__ = str(path)
-    if (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)  # for the files beside it that it imports
-    sys.modules[module.__name__] = module  # a dataclass looks for its module while it is defined
+    with _importing_beside(path.resolve(), module):
+        _execute(path, module)
+    return module
+
+
+@contextmanager
+def _importing_beside(path: Path, module: ModuleType) -> Iterator[None]:
+    """The files beside it are imported afresh and then forgotten, so that none goes stale."""
+    folder = path.parent
+    siblings = {found.name for found in pkgutil.iter_modules([str(folder)])}
+    siblings -= {*LIBRARIES, "belief_samples", "__main__"}
+
+    def take_out() -> dict[str, ModuleType]:
+        names = [name for name in sys.modules if name.partition(".")[0] in siblings]
+        return {name: sys.modules.pop(name) for name in names}
+
+    hidden, search_path = take_out(), sys.path
+    # A dataclass looks for its module while it is defined.
+    sys.path, sys.modules[module.__name__] = [str(folder), *search_path], module
+    try:
+        yield
+    finally:
+        take_out()
+        del sys.modules[module.__name__]
+        sys.modules.update(hidden)
+        sys.path = search_path
+
+
+def _execute(path: Path, module: ModuleType) -> None:
     try:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     except Exception as error:
@@ -109,6 +138,3 @@ def _run_file(path: Path) -> ModuleType:
         lines = [frame.lineno for frame in frames if frame.filename == str(path)]
         where = f"{path.name}, line {lines[-1]}" if lines else path.name
         raise InputError(f"{where}: {type(error).__name__}: {error}") from error
-    finally:
-        del sys.modules[module.__name__]
-    return module

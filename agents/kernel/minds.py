@@ -28,6 +28,7 @@ class Talk(NamedTuple):
     held_action: States
     held_counts: Floats
     held_logs: Floats
+    own_counts: Floats  # what she recalls of her own declarations, where forgetting goes by tie
     # By speaker: what the one listener who is updating holds, where that goes by tie.
     action: States
     counts: Floats
@@ -88,4 +89,4 @@ class Minds(NamedTuple):
 
 # The arrays that playing changes. The others follow from the society and the seed.
 CHANGING = Minds._fields[Minds._fields.index("signal") :]
-CHANGING_TALK = ("more_samples", "held_action", "held_counts", "held_logs")
+CHANGING_TALK = ("more_samples", "held_action", "held_counts", "held_logs", "own_counts")

@@ -40,9 +40,9 @@ def guarded(function: Function, allocates: bool, tag: str) -> Function:
 
 @compiled
 def _checked_ties(minds: Minds, i: int) -> range:
-    if not 0 <= np.int64(i) < len(minds.self_confidence):
+    if not 0 <= np.int64(i) < len(minds.first_tie) - 1:
         raise IndexError
-    return ties(minds, i)
+    return range(np.int64(minds.first_tie[i]), np.int64(minds.first_tie[i + 1]))
 
 
 @compiled
@@ -64,19 +64,29 @@ def _raise_if(context: Any, builder: Any, condition: Any, message: str) -> None:
 
 
 def _refuse_negative(typing_context: Any, container: Any, index: Any) -> Any:
-    is_sequence = isinstance(container, numba_types.Array | numba_types.BaseTuple)
+    sequences = numba_types.Array | numba_types.BaseTuple | numba_types.List | numba_types.ListType
+    is_list = isinstance(index, numba_types.Array) and index.ndim == 1
+    is_signed = getattr(index.dtype if is_list else index, "signed", False)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        if is_sequence and getattr(index, "signed", False):
+        if isinstance(container, sequences) and is_signed:
+            if isinstance(index, numba_types.Integer):
+                is_negative = builder.icmp_signed("<", arguments[1], arguments[1].type(0))
+            else:
+                test = numba_types.boolean(index)
+                is_negative = context.compile_internal(builder, _has_negative, test, arguments[1:])
             message = (
                 "an index is negative. An action is -1 in round 1, and where nothing was said or "
                 "heard, so check that it is 0 or more."
             )
-            is_negative = builder.icmp_signed("<", arguments[1], arguments[1].type(0))
             _raise_if(context, builder, is_negative, message)
         return context.get_dummy_value()
 
     return numba_types.none(container, index), generate
+
+
+def _has_negative(indices: Any) -> bool:
+    return bool(len(indices) > 0 and min(indices) < 0)
 
 
 def _take_a_turn(typing_context: Any, turns: Any) -> Any:

@@ -8,12 +8,15 @@ import operator
 import types
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 from numba.core import ir
 from numba.core.compiler import run_frontend
 
 from ...common.errors import InputError
+from ..kernel.minds import CHANGING
 from .snapshots import Function, as_function
 
 
@@ -28,21 +31,38 @@ class Reads(NamedTuple):
         return self.own | self.others
 
 
-class _Field(NamedTuple):
+@dataclass(frozen=True)
+class _Field:
     name: str
 
 
-class _Known(NamedTuple):
+@dataclass(frozen=True)
+class _Row:
+    """A view of part of an array, through which it can be written."""
+
+    of: _Field
+
+
+@dataclass(frozen=True)
+class _Known:
     """A function or a module."""
 
     value: Any
 
 
-# A variable may hold those two, `minds`, her own index, an index that begins with it, or else.
-MINDS, HER, HER_ROW, OTHER = "minds", "her", "her row", "other"
+@dataclass(frozen=True)
+class _Tuple:
+    items: tuple["Values", ...]
+
+
+# A variable may hold those, `minds`, her own index, a neighbour's, a slice, or something else.
+MINDS, HER, NEIGHBOUR, SLICE, OTHER = "minds", "her", "neighbour", "slice", "other"
 type Values = frozenset[Any]
 _OTHER: Values = frozenset({OTHER})
+_ROUND = _Field("round")
 _SHAPES = ("shape", "size", "ndim", "dtype")
+_BY_STATE = {*CHANGING} - {"signal", "scratch", "action"}
+_CASTS = (int, np.int32, np.int64, np.uint32, np.uint64)
 
 
 def reads(function: Function) -> Reads:
@@ -93,10 +113,10 @@ class _Reader:
                 if isinstance(statement, ir.Assign):
                     held[statement.target.name] |= self._value(statement.value, held, given)
                 elif isinstance(statement, ir.SetItem):
-                    self._index(held[statement.target.name], held[statement.index.name])
+                    self._write(
+                        self._item(held[statement.target.name], held[statement.index.name], True)
+                    )
                     self.escape(held[statement.value.name])
-                    targets = held[statement.target.name]
-                    self.written |= {it.name for it in targets if isinstance(it, _Field)}
                 elif isinstance(statement, ir.Return):
                     returned |= held[statement.value.name]
                 else:
@@ -112,26 +132,33 @@ class _Reader:
             return _known(value.value)
         if not isinstance(value, ir.Expr):
             return _OTHER
-        if value.op == "cast":
+        if value.op in ("cast", "exhaust_iter"):
             return held[value.value.name]
         if value.op == "getattr":
             return _union(self._attribute(owner, value.attr) for owner in held[value.value.name])
         if value.op == "getitem":
-            self._index(held[value.value.name], held[value.index.name])
-            return _OTHER
+            return self._item(held[value.value.name], held[value.index.name])
+        if value.op == "static_getitem":  # as in a, b = minds.trust, minds.counts
+            whole = held[value.value.name]
+            tuples = [it for it in whole if isinstance(it, _Tuple)]
+            self.escape(whole.difference(tuples))
+            parts = (_union(it.items[value.index : value.index + 1]) for it in tuples)
+            return _union(parts) | (_OTHER if len(tuples) < len(whole) else frozenset())
         if value.op == "call" and not value.vararg:
             arguments = [held[each.name] for each in value.args]
             keywords = {name: held[each.name] for name, each in value.kws}
             return _union(self._called(f, arguments, keywords) for f in held[value.func.name])
         used = [held[each.name] for each in value.list_vars()]
+        if value.op == "build_tuple" and not any(isinstance(it, _Tuple) for it in _union(used)):
+            return frozenset({_Tuple(tuple(used))})
         self.escape(*used)
-        if value.op == "build_tuple" and used:
-            return frozenset(HER_ROW if first == HER else OTHER for first in used[0])
+        if value.op == "inplace_binop":
+            self._write(frozenset(it for it in held[value.lhs.name] if isinstance(it, _Row)))
         operation = value.fn if value.op == "binop" else None
         if operation in (operator.mod, operator.and_):
-            self.periodic |= any(_Field("round") in values for values in used)
+            self.periodic |= _ROUND in _union(used)
         is_sum = operation in (operator.add, operator.sub, operator.floordiv)
-        return _OTHER | (_union(used) & {_Field("round")} if is_sum else frozenset())
+        return _OTHER | (_union(used) & {_ROUND} if is_sum else frozenset())
 
     def _attribute(self, owner: Any, name: str) -> Values:
         if owner == MINDS:
@@ -148,12 +175,28 @@ class _Reader:
         passed = _union([*arguments, *keywords.values()])
         if (function := as_function(known)) and passed - _OTHER:
             return self.call(function, arguments, keywords)
+        if any(known is cast for cast in _CASTS):
+            return passed
         if known is not len:
             self.escape(passed)
-        return _OTHER
+        return frozenset({SLICE}) if known is slice else _OTHER
 
-    def _index(self, array: Values, index: Values) -> None:
-        self.escape(index, array if index - {HER, HER_ROW} else array & {MINDS})
+    def _item(self, arrays: Values, index: Values, is_written: bool = False) -> Values:
+        """arrays[index]"""
+        tuples = [it for it in index if isinstance(it, _Tuple) and it.items]
+        rows = index.difference(tuples) | _union(it.items[0] for it in tuples)
+        fields = frozenset(it for it in arrays if isinstance(it, _Field))
+        self.escape(index, arrays - fields, fields if rows - {HER} else frozenset())
+        if is_written and NEIGHBOUR in rows and fields:
+            raise InputError("It writes to a neighbour's row. A rule writes only to row i.")
+        if is_written:
+            return frozenset(map(_Row, fields)) | arrays - fields
+        is_part = len(tuples) < len(index) or any(SLICE in _union(it.items) for it in tuples)
+        parts = {_Row(it) for it in fields if is_part and it.name in _BY_STATE}
+        return frozenset(parts) | {NEIGHBOUR if _Field("neighbour") in fields else OTHER}
+
+    def _write(self, values: Values) -> None:
+        self.written |= {it.of.name for it in values if isinstance(it, _Row)}
 
     def escape(self, *values: Values) -> None:
         """They go where we cannot follow, so any row of them may be read."""
@@ -164,10 +207,16 @@ class _Reader:
                 )
             if isinstance(value, _Field):
                 self.others.add(value.name)
+            if isinstance(value, _Tuple):
+                self.escape(*value.items)
 
 
 def _known(value: object) -> Values:
-    is_followed = value is len or as_function(value) or isinstance(value, types.ModuleType)
+    is_followed = (
+        any(value is it for it in (len, slice, *_CASTS))
+        or as_function(value)
+        or isinstance(value, types.ModuleType)
+    )
     return frozenset({_Known(value)}) if is_followed else _OTHER
 
 

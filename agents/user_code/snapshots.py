@@ -4,6 +4,7 @@ Numba builds a function's globals into its code and never looks at them again. S
 copy that holds their values as they were when the model was built.
 """
 
+import dis
 import functools
 import hashlib
 import re
@@ -75,8 +76,16 @@ def rebuilt(function: types.FunctionType, convert: Callable[[Any], Any]) -> type
 
 
 def _globals(function: types.FunctionType) -> dict[str, Any]:
-    names = sorted(set(names_in(function.__code__)) & function.__globals__.keys())
+    names = sorted(_global_names(function.__code__) & function.__globals__.keys())
     return {name: function.__globals__[name] for name in names}
+
+
+@functools.cache
+def _global_names(code: types.CodeType) -> frozenset[str]:
+    """Not the names of attributes: a global called `power` has no bearing on `minds.power`."""
+    inner = [_global_names(it) for it in code.co_consts if isinstance(it, types.CodeType)]
+    loads = (it for it in dis.get_instructions(code) if it.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
+    return frozenset(load.argval for load in loads).union(*inner)
 
 
 def frozen(function: object, callers: tuple[object, ...] = ()) -> Function:
@@ -89,12 +98,12 @@ def frozen(function: object, callers: tuple[object, ...] = ()) -> Function:
         raise InputError(f"{plain.__name__} calls itself, which a rule cannot. Use a loop.")
 
     def fixed(value: Any) -> Any:
-        if home(value).startswith(("random", "numpy.random")):
+        if f"{home(value)}.".startswith(("random.", "numpy.random.")):
             raise _unseeded(plain)
         if as_function(value):
             return frozen(value, (*callers, plain))
-        if type(value) is tuple:
-            return tuple(map(fixed, value))
+        if isinstance(value, tuple):
+            return getattr(value, "_make", tuple)(map(fixed, value))
         return value.copy() if isinstance(value, np.ndarray) else value
 
     if "random" in names_in(plain.__code__):
@@ -121,7 +130,7 @@ def digest(*values: object, with_code: bool = True) -> str:
     return hashed.hexdigest()[:16]
 
 
-def _parts(value: Any, seen: set[int], names: Any, with_code: bool) -> Iterator[str | bytes]:
+def _parts(value: Any, seen: set[Any], names: Any, with_code: bool) -> Iterator[str | bytes]:
     inner = functools.partial(_parts, seen=seen, names=names, with_code=with_code)
     function = as_function(getattr(value, "unguarded", value))
     if isinstance(value, np.ndarray) and value.dtype != object:
@@ -139,8 +148,25 @@ def _parts(value: Any, seen: set[int], names: Any, with_code: bool) -> Iterator[
         yield from inner(getattr(value, "fget", None) or getattr(value, "__func__", None))
     elif isinstance(value, functools.partial):
         yield from inner((value.func, value.args, value.keywords))
-    elif is_ours(function or value) or is_library(function or value):
-        yield from (home(value) * with_code, getattr(value, "__qualname__", None) or _shown(value))
+    elif isinstance(value, types.MethodType):
+        yield from inner((value.__func__, value.__self__))
+    elif (
+        hasattr(value, "to_dict")
+        and home(value).startswith("pandas")
+        and not isinstance(value, type)
+    ):
+        yield from inner(value.to_dict())
+    elif (is_ours(function or value) or is_library(function or value)) and hasattr(
+        value, "__name__"
+    ):
+        yield from (home(value) * with_code, getattr(value, "__qualname__", value.__name__))
+    elif isinstance(value, types.ModuleType):
+        # Each function that uses a module may name other attributes of it.
+        fresh = sorted(
+            name for name in vars(value) if name in names and (id(value), name) not in seen
+        )
+        seen.update((id(value), name) for name in fresh)
+        yield from inner([(name, vars(value)[name]) for name in fresh])
     elif id(value) in seen:
         yield "again"
     elif function:
@@ -149,26 +175,18 @@ def _parts(value: Any, seen: set[int], names: Any, with_code: bool) -> Iterator[
         outside = _globals(function), cells, function.__defaults__, function.__kwdefaults__
         whole = (function.__code__, *outside) if with_code else outside
         yield from inner(whole, names=set(names_in(function.__code__)))
-    elif isinstance(value, type | types.ModuleType):
+    elif isinstance(value, type):
         seen.add(id(value))
-        is_class = isinstance(value, type)
-        wanted = [n for n in vars(value) if (_is_written(n) if is_class else n in names)]
-        yield from inner([(name, vars(value)[name]) for name in sorted(wanted)])
-        yield from inner(getattr(value, "__bases__", ()))
+        yield from inner(sorted(it for it in vars(value).items() if _is_written(it[0])))
+        yield from inner(value.__bases__)
     elif hasattr(value, "__dict__"):
         seen.add(id(value))
         yield from inner((type(value), vars(value)))
     else:
-        yield _shown(value)
+        yield re.sub(r" at 0x[0-9A-Fa-f]+", "", repr(value))
 
 
 def _is_written(name: str) -> bool:
     """By the class's author, and not by Python or Mesa."""
     is_special = name.startswith("__") and name not in ("__init__", "__call__")
     return not is_special and name != "_datasets"
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, types.ModuleType):
-        return value.__name__
-    return re.sub(r" at 0x[0-9A-Fa-f]+", "", repr(value))

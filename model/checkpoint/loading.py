@@ -3,6 +3,7 @@
 import inspect
 import math
 import os
+import sys
 import warnings
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
@@ -123,6 +124,11 @@ def _check_same_code(model: SocietyModel, header: dict[str, Any], path: object) 
             f"The globals that rule {header['rule']!r} reads have other values than when {path} "
             "was run. Set them back, or make them parameters of the Rule."
         )
+    # Not refused: an edit that changes nothing would then shut her out of her own file.
+    key = model.engine.prepared.key
+    if header.get("rule_code", {}).get(sys.implementation.cache_tag, key) != key:
+        message = f"The code of rule {header['rule']!r} has changed since {path} was saved."
+        warnings.warn(message, stacklevel=4)
     if custom_classes(model) != header["agent_classes"]:
         names = ", ".join(header["agent_classes"]) or "LearningAgent"
         raise InputError(

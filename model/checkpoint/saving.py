@@ -1,6 +1,7 @@
 """What goes into a checkpoint."""
 
 import os
+import sys
 from typing import Any
 
 from ...agents import LearningAgent
@@ -62,6 +63,7 @@ def _header(model: SocietyModel) -> dict[str, Any]:
         "model_class": type(model).__name__,
         "rule": model.rule.name,
         "own_rule": not is_built_in(model.rule),
+        "rule_code": {sys.implementation.cache_tag: model.engine.prepared.key},
         "rule_globals": model.engine.prepared.globals_digest,
         "agent_classes": custom_classes(model),
         "agent_order": None if order == sorted(order) else order,

@@ -140,7 +140,8 @@ class Engine:
         """Call compiled code that holds the rule, which may turn out to create arrays."""
         try:
             compile_for(self._allocates)(*arguments)
-        except NumbaError as error:
+        # Numba raises the second for an operation in place on a read-only array.
+        except (NumbaError, AttributeError) as error:
             if self._allocates:
                 raise explain_failure(self.rule, 0, error) from None
             self._allocates = True

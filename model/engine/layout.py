@@ -76,7 +76,9 @@ def with_new_ties(minds: Minds, society: Society) -> Minds:
     changed = minds._replace(**_ties(society))
     if way_of_talking(society) != Talking.BY_TIE:
         return changed
-    talk = _new_talk(society)._replace(more_samples=minds.talk.more_samples)
+    talk = _new_talk(society)._replace(
+        more_samples=minds.talk.more_samples, own_counts=minds.talk.own_counts
+    )
     listeners = np.arange(society.n_agents).repeat(np.diff(changed.first_tie))
     numbers = np.arange(1, len(minds.neighbour) + 1), minds.neighbour, minds.first_tie
     earlier = np.empty(0, int)
@@ -126,6 +128,7 @@ def _new_talk(society: Society) -> Talk:
         held_action=np.full(held if recalled else 0, -1, np.int16),
         held_counts=np.ones((held, n_states)),
         held_logs=np.zeros((held, n_states)),
+        own_counts=np.ones((recalled if "forgetting" in society.options else 0, n_states)),
         action=np.full(recalled, -1, np.int16),
         counts=np.ones((recalled, n_states)),
         log_counts=np.zeros((recalled, n_states)),

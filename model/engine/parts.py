@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any
 
+import numpy as np
+
 from ...agents import Minds
 from ...agents.hearing import count_more_samples, hear_by_speaker, hear_by_tie, recall
 from ...agents.kernel.numerics import compiled
@@ -73,7 +75,7 @@ def assemble(
 
         @compiled
         def through_view(minds: Minds, i: int) -> Any:
-            return inner(view(minds), i)
+            return inner(view(minds), np.int64(i))
 
         return through_view
 

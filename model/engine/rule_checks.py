@@ -76,7 +76,9 @@ def explain_failure(rule: Rule, round_number: int, error: Exception) -> InputErr
     # Numba's report nests once for each call. The innermost part names the user's line.
     innermost = re.split(r"Failed in nopython mode pipeline.*", str(error))[-1]
     cause = textwrap.dedent(innermost.split("During:")[0]).strip()
-    if re.search(r"setitem.*\(readonly array|[Cc]annot modify readonly", cause):
+    if re.search(r"setitem.*\(readonly array|[Cc]annot modify readonly", cause) or isinstance(
+        error, AttributeError
+    ):
         return InputError(
             f"rule {rule.name!r} writes to an array that is fixed, such as minds.trust or "
             "minds.action. Keep values of your own in minds.memory."

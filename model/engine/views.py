@@ -11,8 +11,6 @@ from ...agents import Minds
 from ...agents.kernel.minds import CHANGING
 from ...agents.user_code.reading import Reads
 
-# The others are indices that compiled code trusts, or belong to the society.
-WRITABLE = frozenset(CHANGING) - {"action"}
 WORKED_IN = frozenset({"score", "odds", "memory"})
 AS_LONG_AS = dict.fromkeys(("neighbour", "trust"), "trust") | dict.fromkeys(
     ("self_confidence", "stubborn", *CHANGING), "self_confidence"
@@ -26,7 +24,7 @@ def view_of(reads: Reads, parameters: Sequence[str], moved: Mapping[str, str]) -
     """
     # The first two make it a tuple of mixed types, which is laid out as Minds is.
     names = list(dict.fromkeys(["n_states", "delta", *sorted(reads.fields)]))
-    writable = WORKED_IN | (reads.written & WRITABLE)
+    writable = WORKED_IN | reads.written
     kind = namedtuple("Minds", names)  # type: ignore[misc]
 
     def typed(typing_context: Any, minds: Any) -> Any:
@@ -39,6 +37,8 @@ def view_of(reads: Reads, parameters: Sequence[str], moved: Mapping[str, str]) -
 
         def type_of(name: str) -> Any:
             found: Any = types.float64 if name in parameters else find(name)[0]
+            if name == "neighbour":  # so that the difference of two can be negative
+                found = found.copy(dtype=types.int32)
             is_guarded = isinstance(found, types.Array) and name not in writable
             return found.copy(readonly=True) if is_guarded else found
 

@@ -240,6 +240,11 @@ def test_silence_can_be_supplied_or_chosen():
     assert model.summary()["bits_sent"] == np.log2(3) / 2
 
 
+class Deaf(LearningAgent):
+    def update_belief(self):
+        self.belief = sum(other.belief for other in self.neighbours)
+
+
 class Loud(LearningAgent):
     def declare(self):
         self.action = 0
@@ -255,6 +260,7 @@ class Loud(LearningAgent):
         ({"rule": "sampled-linear", "forgetting": 0.1}, "reads no counts"),
         ({"rule": "isolated", "loss": 0.1}, "listen to nobody"),
         ({"agent_class": {3: Loud}, "lapse": 0.1}, "node 3 cannot honour lapse"),
+        ({"agent_class": Deaf, "loss": {5: 0.1}}, "node 5 cannot honour loss"),
         ({"forgetting": 0.1, "leap_factor": 2}, "who forget cannot leap"),
         ({"samples": 1.5}, "samples must be a whole number"),
         ({"lapse": {0: 2}}, "lapse of node 0 must be a number from 0 to 1"),

@@ -35,8 +35,9 @@ def powered(minds, i):
 EAGER = Rule("eager", powered, parameters={"power": 1.0})
 
 
-def test_a_parameter_is_an_argument_that_compiles_nothing_and_is_saved(tmp_path):
+def test_a_parameter_is_an_argument_that_compiles_nothing_and_is_saved(tmp_path, monkeypatch):
     np.testing.assert_allclose(played(50, EAGER).beliefs, played(50, "belief-samples").beliefs)
+    monkeypatch.setitem(globals(), "power", 7)  # as a loop over its values would
     compiled = compile_loop.cache_info().misses
     deaf = played(50, EAGER, power=0, self_confidence=0.5)
     root = np.sqrt(deaf.private_beliefs)
@@ -74,13 +75,27 @@ def through_a_helper(minds, i):
 
 
 def neighbours_belief(minds, i):
+    who = i
     for tie in ties(minds, i):
-        i = minds.neighbour[tie]
-    minds.score[i, 0] = row_of(minds.belief, i)
+        who = minds.neighbour[tie]
+    minds.score[i, 0] = row_of(minds.belief, who)
 
 
 def by_turns(minds, i):
-    minds.score[i, 0] = (minds.round + 1) % 2
+    minds.score[i, 0] = (int(minds.round) + 1) % 2
+
+
+def unpacked(minds, i):
+    private, logs, score = minds.log_private, minds.log_counts, minds.score
+    for tie in ties(minds, i):
+        own = private[int(i)][0]
+        own += logs[minds.neighbour[tie], 0]
+        score[i, 0] = own
+
+
+def fading(minds, i):
+    row = minds.log_private[i]
+    row *= 0.9
 
 
 def by_chance(minds, i):
@@ -96,6 +111,8 @@ def by_chance(minds, i):
         (lambda minds, i: minds.belief.sum(), 128, False),
         (by_turns, 0, False),
         (by_chance, 0, False),
+        (unpacked, math.log2(3), True),
+        (fading, 0, False),
         (RULES["min-samples"].update, math.log2(3), True),
     ],
 )
@@ -107,6 +124,23 @@ def test_what_a_rule_sends_and_whether_it_leaps_follow_from_what_it_reads(update
 def test_a_rule_that_reads_beliefs_gets_them_in_every_round():
     model = played(200, Rule("bayes", own_belief))
     np.testing.assert_allclose(model.beliefs, model.private_beliefs, atol=1e-9)
+
+
+def by_distance(minds, i):
+    for state in range(minds.n_states):
+        minds.score[i, state] = minds.log_counts[i, state]
+    for tie in ties(minds, i):
+        minds.score[i, 0] += (
+            abs(minds.neighbour[tie] - minds.neighbour[0])
+            + 0 * minds.log_counts[minds.neighbour[tie], 0]
+        )
+
+
+def test_indices_subtract_and_she_forgets_her_own_counts_however_they_are_kept():
+    rule, society = Rule("by distance", by_distance), {"network": "ring", "n_agents": 3}
+    np.testing.assert_allclose(played(1, rule, **society).log_beliefs @ [1, -1, 0], [0, 2, 1])
+    by_speaker, by_tie = (played(30, rule, **society, forgetting=0.2, loss=p) for p in (0, 1e-15))
+    np.testing.assert_allclose(by_speaker.beliefs, by_tie.beliefs)
 
 
 cfg = types.ModuleType("cfg")
@@ -200,6 +234,26 @@ def test_a_slip_raises_and_the_run_does_not_go_on(slip, message):
         model.advance(1)
 
 
+def scribbles_on_a_neighbour(minds, i):
+    for tie in ties(minds, i):
+        minds.score[minds.neighbour[tie], 0] = 1
+
+
+def scribbles_on_her_belief(minds, i):
+    belief = minds.belief[i]
+    belief *= 2
+
+
+def votes_in_a_list(minds, i):
+    votes = [0.0, 0.0, 0.0]
+    votes[minds.action[i]] += 1
+    minds.score[i] = votes
+
+
+def votes_by_an_array(minds, i):
+    minds.score[i] = np.eye(3)[minds.action[:2]][0]
+
+
 def scribbles(minds, i):
     minds.neighbour[i] = 10**9
 
@@ -218,7 +272,11 @@ def scribbles(minds, i):
         (lambda: Rule("x", lambda m, i: m.loss, parameters={"loss": 1}), "'loss' is taken"),
         (lambda: Rule("x", lambda minds, i: minds[9]), "Read minds by its names"),
         (lambda: Rule("x", lambda minds: 0), "called wrongly"),
-        (lambda: Rule("x", scribbles), "writes to an array that is fixed"),
+        (lambda: Rule("x", scribbles), "writes to minds.neighbour"),
+        (lambda: Rule("x", scribbles_on_a_neighbour), "a neighbour's row"),
+        (lambda: Rule("x", scribbles_on_her_belief), "writes to minds.belief"),
+        (lambda: Rule("x", votes_in_a_list), "index is negative"),
+        (lambda: Rule("x", votes_by_an_array), "index is negative"),
         (lambda: Rule(powered), "begins with its name"),
     ],
 )

@@ -160,3 +160,26 @@ def test_the_first_round_at_which_all_pass_a_belief(capsys):
     seed = waits["seed"][0]
     assert run(f"simulate --rule min-samples --seed {seed} --rounds 1e9 --leap --belief 0.9") == 0
     assert f"All first passed 90% by round {waits['round'][0]:,.0f}." in capsys.readouterr().out
+
+
+def test_what_her_code_reads_from_other_files_and_libraries_is_part_of_it():
+    Path("far.py").write_text(
+        "import settings, pandas as pd, scipy.stats\n"
+        "LAW, TABLE = scipy.stats.norm(settings.MEAN), pd.Series(settings.TABLE)\n"
+        "def helper(): return settings.SECOND\n"
+        "def total(model): return settings.FIRST + helper() + LAW.mean() + TABLE.sum()"
+    )
+
+    def sweep(out, **changes):
+        values = {"FIRST": 1, "SECOND": 2, "MEAN": 3, "TABLE": [0] * 200} | changes
+        Path("settings.py").write_text("".join(f"{k} = {v}\n" for k, v in values.items()))
+        study = {"run": {"rounds": 1, "measures": ["total"]}}
+        return run_sweep(study, out, code="far.py", workers=1, progress=False)
+
+    sweep("out")
+    assert sweep("out").reused == 1
+    for changes in ({"SECOND": 20}, {"MEAN": 300}, {"TABLE": [0] * 100 + [4000] + [0] * 99}):
+        with pytest.raises(InputError, match="your measure total has changed"):
+            sweep("out", **changes)
+    sweep("other", FIRST=10_000)
+    assert load_results("other")["total"].tolist() == [10_005]

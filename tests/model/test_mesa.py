@@ -61,6 +61,7 @@ def test_agent_rows_are_opt_in():
         {"likelihoods": {0: [[0.7, 0.3], [0.3, 0.7]]}},
         {"likelihoods": np.full((34, 3, 2), 0.5)},
         {"self_confidence": {0: 0.5}},
+        {"sharpness": {33: -1}},
         {"stubborn": {4: 1}},
         {"states": ["rain", "sun"]},
     ],
