@@ -24,7 +24,7 @@ from belief_samples.visualization.page.serving.warming import warm
 
 SIZES = (100, 1_000, 10_000)
 STUDENTS = 30
-FRAMES_A_RUN = GLIDE.index(LAST_ROUND) + 1
+FRAMES_FOLLOW = [0, *GLIDE[: GLIDE.index(LAST_ROUND)]]  # the round before each frame of a run
 FRAMES_A_SECOND = 5  # what a gliding tab asks of the server
 
 # Counts repaints of the nodes' canvas, and the rounds shown, over some seconds of play.
@@ -138,8 +138,8 @@ def whole_run(address: str, seed: int, pause: float = 1 / FRAMES_A_SECOND) -> li
     with student(address) as tab:
         tab.ask(do="set_up", settings={"seed": seed})
         waits = []
-        for _ in range(FRAMES_A_RUN):
-            waits.append(tab.ask(do="next", stride="glide"))
+        for after in FRAMES_FOLLOW:
+            waits.append(tab.ask(do="frames", settings={"seed": seed}, after=after))
             time.sleep(max(0, pause - waits[-1]))
         return waits
 
@@ -164,10 +164,10 @@ def full_class(address: str, process: psutil.Process) -> None:
     time.sleep(2)
     rows["server after they close"] = megabytes(process)
     with student(address) as tab:
-        for _ in range(3600 * FRAMES_A_SECOND // FRAMES_A_RUN):
+        for _ in range(3600 * FRAMES_A_SECOND // len(FRAMES_FOLLOW)):
             tab.ask(do="set_up", settings={})
-            for _ in range(FRAMES_A_RUN):
-                tab.ask(do="next", stride="glide")
+            for after in FRAMES_FOLLOW:
+                tab.ask(do="frames", settings={}, after=after)
         rows["server after an hour's frames in one tab, sent without pause"] = megabytes(process)
     print(f"\n| {STUDENTS} scripted tabs on the karate club | |\n|---|---|")
     print("\n".join(f"| {what} | {value} |" for what, value in rows.items()))

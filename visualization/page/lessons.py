@@ -131,7 +131,7 @@ LESSONS = (
     ),
     Lesson(
         "Cost",
-        "What a sample costs against a whole belief",
+        "A sample, or a whole belief",
         "A sample of two states is one bit, and a whole belief is a 64-bit number. Both sides see "
         "the same signals, and both learn.",
         "Which side will have sent fewer bits by the time it is 90% sure?",

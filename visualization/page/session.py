@@ -155,10 +155,8 @@ class Session:
             described = self._scene(settings, film) | {"end": max(last, film.playback.round)}
             frames = record(film, asked.round, last, 1 / len(variants))
             takes.append({"scene": described, "frames": frames})
-        opening = {"round": asked.round, "moved": asked.moved}
-        return page_of(
-            lesson, takes, opening | {"settings": asked.settings.model_dump(mode="json")}
-        )
+        lesson = dataclasses.replace(lesson, settings=asked.settings)
+        return page_of(lesson, takes, {"round": asked.round, "moved": asked.moved})
 
     def _film(self, settings: Settings) -> Filming:
         return Filming(Playback(self.builder.models(settings), settings.events))

@@ -11,7 +11,7 @@ from ...common.errors import InputError
 from ...common.words import plural
 from ...model import SocialLearningModel
 from ...model.arguments import DEFAULT_RULE
-from ...model.society.diagnosis import diagnose
+from ...model.society.diagnosis import Diagnosis, diagnose
 from ...theory import explain, exponents
 from ...theory.forecasting import why_no_forecast
 from ...theory.rates import NEVER_SURE
@@ -53,7 +53,7 @@ def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict
     is_free, no_forecast = society.stubborn < 0, why_no_forecast(model)
     is_stock = is_built_in(model.rule) and not model.has_custom_agents
     failing, misled = explanation.cannot_learn & is_free, explanation.ends_wrong & is_free
-    more: Words = [f"{problem} " for problem in diagnose(society).problems[:-1]]
+    more = _broken_assumptions(model, diagnose(society))
     if misled.any():
         more = ["Forecast to end up wrong: ", *_names(model, misled), ". ", *more]
     is_sound: bool | None = False
@@ -78,6 +78,14 @@ def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict
         is_late = LAST_ROUND ** -slowest["exponent"] > 0.01
         more.append(", too slow to be sure within this run." if is_late else ".")
     return {"verdict": verdict, "is_sound": is_sound, "more": more}
+
+
+def _broken_assumptions(model: SocialLearningModel, diagnosis: Diagnosis) -> Words:
+    """The model's sentence on self-confidence lists agents, who must here be links."""
+    words: Words = [f"{it} " for it in diagnosis.problems[:-1] if "self_confidence" not in it]
+    if diagnosis.heedless.any():
+        words += ["Self-confidence is 0 for ", *_names(model, diagnosis.heedless), ". "]
+    return words
 
 
 def _names(model: SocialLearningModel, who: Flags) -> Words:

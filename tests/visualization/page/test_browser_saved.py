@@ -30,7 +30,9 @@ def test_a_saved_run_plays_scrubs_and_inspects_without_a_server(open_tab):
     for each in (tab, saved):
         each.go_to(15)
     assert saved.hues() == tab.hues()
-    saved.key("r", "Space")
+    saved.key("r")
+    assert saved.text(".bs-clock b") == "0"
+    saved.key("Space")
     saved.wait("timeline.frame.round > 10")
 
 

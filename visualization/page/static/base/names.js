@@ -11,6 +11,13 @@ export const clipped = (text, most) => (text.length > most ? `${text.slice(0, mo
 export const agentLink = (lab, node, label = fullName(lab.scene, node)) =>
   h("button.agent", { "data-agent": node, title: lab.scene.names[node] }, clipped(label, 40));
 
+// A lesson's words, with a link wherever they speak of an agent by her number.
+export const withLinks = (lab, text) =>
+  text.split(/\b([Aa]gent \d+)\b/).map((part, i) => {
+    const node = i % 2 ? lab.scene.names.indexOf(part.split(" ")[1]) : -1;
+    return node < 0 ? part : agentLink(lab, node, part);
+  });
+
 // Readouts are rebuilt while the run plays, so a press counts at once, and is heard at the root.
 export function followAgentLinks(lab, root) {
   const follow = ({ target }) => {

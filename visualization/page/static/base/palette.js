@@ -29,7 +29,7 @@ export class Palette {
     const style = getComputedStyle(root);
     for (const token of TOKENS) this[token] = style.getPropertyValue(`--${token}`).trim();
     this.unit = parseFloat(style.fontSize) / 16;
-    this.least = parseFloat(style.getPropertyValue("--least"));
+    this.least = parseFloat(style.getPropertyValue("--least")) ? 16 * this.unit : 0;
     this.family = style.fontFamily;
     this.states = [this.right, this.wrong, ...stateColours.slice(2)];
     this.shades = this.states.flatMap((colour) => ramp(this.neutral, colour));

@@ -19,7 +19,8 @@ export class Chart {
         role: "img",
         "aria-label": quantity.title,
         onclick: (event) => this.#linkAt(event) && lab.find(this.#linkAt(event).node),
-        onpointermove: (event) => (this.surface.style.cursor = this.#linkAt(event) ? "pointer" : ""),
+        onpointermove: (event) =>
+          (this.surface.style.cursor = this.#linkAt(event) ? "pointer" : ""),
       },
       this.axes,
       this.canvas,
@@ -64,6 +65,8 @@ export class Chart {
   }
 
   #linkAt({ offsetX, offsetY }) {
-    return this.plot?.links.find(({ x, y }) => offsetX >= x && Math.abs(offsetY - y) < this.plot.em / 2);
+    return this.plot?.links.find(
+      ({ x, y }) => offsetX >= x && Math.abs(offsetY - y) < this.plot.em / 2,
+    );
   }
 }

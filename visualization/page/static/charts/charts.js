@@ -28,7 +28,9 @@ export const BELIEF = {
 export const ERROR = {
   title: "Error",
   note: (lab) =>
-    slopesShown(lab).length ? "dashed: agent’s forecast slope, a conjecture" : "1 − belief in the truth",
+    slopesShown(lab).length
+      ? "dashed: agent’s forecast slope, a conjecture"
+      : "1 − belief in the truth",
   value: (_, run, node) => run.log_error[node],
   margin,
   range({ scene }, decades) {
@@ -71,7 +73,11 @@ function drawForecast(pen, plot) {
     return { node, text: label(scene, forecast), x: plot.right + 5, y: at(end)[1] };
   });
   spread(plot.links, plot.top, plot.bottom - 0.3 * plot.em, 1.1 * plot.em);
-  Object.assign(pen, { font: palette.font(13, 500), fillStyle: palette.ink, textBaseline: "middle" });
+  Object.assign(pen, {
+    font: palette.font(13, 500),
+    fillStyle: palette.ink,
+    textBaseline: "middle",
+  });
   for (const { text, x, y } of plot.links) pen.fillText(text, x, y, plot.size[0] - x);
 }
 

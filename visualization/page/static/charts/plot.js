@@ -7,8 +7,13 @@ import { decade } from "../run/timeline.js";
 
 export const MOST_LINES = 500;
 
-export const decadeTicks = (decades) =>
-  Array.from({ length: decades + 1 }, (_, i) => i).filter((i) => decades <= 7 || i % 3 === 0);
+// As many as fit an axis that is `ems` long.
+export function decadeTicks(decades, ems) {
+  const step = [1, 3, 5].find((each) => (each * ems) / decades > 2.6) ?? decades;
+  return [...Array(decades + 1).keys()].filter(
+    (tick) => tick % (decades > 7 ? Math.max(3, step) : step) === 0,
+  );
+}
 
 // Round by round the axis grows with the run, or a lesson's rounds would huddle in its corner.
 export function decadesShown({ speed, head, frame, end, isLive }) {
@@ -55,10 +60,15 @@ export class Plot {
       const y = Math.round(this.y(value));
       rule(label, [this.left, y, this.right - this.left, 1], [this.left - 0.4 * this.em, y], 1);
     }
-    for (const tick of decadeTicks(this.decades)) {
+    for (const tick of decadeTicks(this.decades, (this.right - this.left) / this.em)) {
       const x = Math.round(this.x(tick));
       const at = [x, this.bottom + 1.15 * this.em];
-      rule(tick ? powerOfTen(tick) : "round 1", [x, this.top, 1, this.bottom - this.top], at, tick ? 0.5 : 0.85);
+      rule(
+        tick ? powerOfTen(tick) : "round 1",
+        [x, this.top, 1, this.bottom - this.top],
+        at,
+        tick ? 0.5 : 0.85,
+      );
     }
   }
 
@@ -90,8 +100,10 @@ export class Plot {
     pen.save();
     this.clip(pen, now);
     drawAgents();
-    if (quantity.mean) scene.runs.forEach((_, side) => stress(side, quantity.mean, runColour(lab, side), 3));
-    if (selected !== null) stress(lab.side, (run) => quantity.value(lab, run, selected), palette.ink, 2);
+    if (quantity.mean)
+      scene.runs.forEach((_, side) => stress(side, quantity.mean, runColour(lab, side), 3));
+    if (selected !== null)
+      stress(lab.side, (run) => quantity.value(lab, run, selected), palette.ink, 2);
     pen.restore();
     pen.fillStyle = palette.muted;
     pen.fillRect(now - 0.5, this.top, 1, this.bottom - this.top);
@@ -109,7 +121,11 @@ export class Plot {
       pen.fillRect(x - 1, this.top, 2, this.bottom - this.top);
       if (i < flips.length - 1) return;
       const [shift, textAlign] = x > (this.left + this.right) / 2 ? [-5, "right"] : [5, "left"];
-      const label = [`truth → ${clipped(scene.states[truth], 12)}`, x + shift, this.bottom - 0.7 * this.em];
+      const label = [
+        `truth → ${clipped(scene.states[truth], 12)}`,
+        x + shift,
+        this.bottom - 0.7 * this.em,
+      ];
       pen.save();
       Object.assign(pen, { font: palette.font(12, 500), textAlign, textBaseline: "middle" });
       Object.assign(pen, { fillStyle: palette.ink, strokeStyle: palette.card });

@@ -44,7 +44,10 @@ export function finder(lab) {
       // One of the offers was picked.
       if ((inputType ?? "insertReplacementText") === "insertReplacementText") return choose();
       const nodes = matches(lab.scene, input.value).all.slice(0, MOST_OFFERS);
-      fill(offers, nodes.map((node) => h("option", { value: lab.scene.names[node] })));
+      fill(
+        offers,
+        nodes.map((node) => h("option", { value: lab.scene.names[node] })),
+      );
     },
   });
   lab.on("search", () => {

@@ -1,6 +1,7 @@
 // The row of lessons, the words above the network, and the walk from question to answer.
 import { choice, fill, h } from "../base/dom.js";
-import { holds } from "../base/values.js";
+import { withLinks } from "../base/names.js";
+import { holds, same } from "../base/values.js";
 
 export function openLesson(lab, lesson, phase) {
   const { settings, view, question, round } = lab.catalogue.lessons[lesson];
@@ -54,10 +55,14 @@ export function story(lab) {
 
   let told = [];
   lab.on("view", () => {
-    if (!lab.scene || (told[0] === lab.scene && told[1] === lab.phase)) return;
-    told = [lab.scene, lab.phase];
+    if (!lab.scene) return;
     const { title, text, question, answer, variants } = lab.taught;
     const isAnswered = Boolean(answer) && lab.phase === "answer";
+    // A screen reader reads all of it again whenever it is rebuilt.
+    const inForce = variants.map(({ changes }) => holds(lab.scene.settings, changes));
+    const telling = [lab.lesson, lab.scene.arrangement, isAnswered, inForce];
+    if (same(told, telling)) return;
+    told = telling;
     const hadFocus = [...element.querySelectorAll("button")].indexOf(document.activeElement);
     fill(
       element,
@@ -67,9 +72,10 @@ export function story(lab) {
         {},
         variants.length > 0 && h("div.segments", { role: "group" }, variants.map(variant)),
         question && lab.isLive && h("button.plain", { onclick: reseed }, "Another seed"),
-        answer && h("button.plain", { onclick: reveal }, isAnswered ? "Hide answer" : "Show answer"),
+        answer &&
+          h("button.plain", { onclick: reveal }, isAnswered ? "Hide answer" : "Show answer"),
       ),
-      question && h("p.question", {}, question),
+      question && h("p.question", {}, withLinks(lab, question)),
       isAnswered ? h("p.text.answer", {}, h("b", {}, "Answer"), answer) : h("p.text", {}, text),
     );
     element.querySelectorAll("button")[hadFocus]?.focus();

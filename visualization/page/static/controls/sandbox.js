@@ -72,7 +72,11 @@ export function sandbox(lab) {
       h(
         "div.fields",
         {},
-        field("half", "She says", select("sharpness", [], (it) => (it.endsWith("inf") ? it : Number(it)))),
+        field(
+          "half",
+          "She says",
+          select("sharpness", [], (it) => (it.endsWith("inf") ? it : Number(it))),
+        ),
         field("half", "Samples a round", number("samples", 1)),
         slider("silence", "Stays silent", 0, 1),
         slider("lapse", "Speaks at random", 0, 1),

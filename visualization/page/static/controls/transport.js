@@ -78,12 +78,13 @@ function scrubber(lab) {
   });
   const share = (position) => `${(100 * (position - start)) / (decades - start)}%`;
 
+  lab.on("theme", () => (decades = null));
   lab.on("draw", () => {
     if (!held && decades !== decadesShown(timeline)) {
       input.max = decades = decadesShown(timeline);
       const label = (tick) =>
         h("span", { style: `left: ${share(tick)}` }, raised(powerOfTen(tick)));
-      fill(ticks, decadeTicks(decades).map(label));
+      fill(ticks, decadeTicks(decades, ticks.clientWidth / lab.palette.pixels(15)).map(label));
     }
     if (!held) input.value = timeline.position;
     input.ariaValueText = `Round ${timeline.frame.round}`;

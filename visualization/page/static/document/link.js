@@ -13,7 +13,8 @@ export function link(lab) {
     const text = WORDS.includes(key) ? (value ?? "") : JSON.stringify(value);
     if (overrules || !same(value, lab.taught.settings[key])) query.set(key, text);
   }
-  for (const key of Object.keys(VIEW)) if (lab[key] !== lab.taught.view[key]) query.set(key, lab[key]);
+  for (const key of Object.keys(VIEW))
+    if (lab[key] !== lab.taught.view[key]) query.set(key, lab[key]);
   if (Object.keys(moved).length) query.set("moved", JSON.stringify(moved));
   if (phase === "answer") query.set("phase", phase);
   if (round !== lab.taught.round) query.set("round", round);

@@ -30,7 +30,12 @@ export function asSvg({ size, paint }) {
 function begin(pen, palette, size) {
   pen.fillStyle = palette.card;
   pen.fillRect(0, 0, ...size);
-  return (text, x, y, { pixels = 14, weight = 400, fillStyle = palette.ink, most = size[0] - x } = {}) => {
+  return (
+    text,
+    x,
+    y,
+    { pixels = 14, weight = 400, fillStyle = palette.ink, most = size[0] - x } = {},
+  ) => {
     const font = palette.font(pixels, weight);
     Object.assign(pen, { font, fillStyle, textAlign: "left", textBaseline: "middle" });
     pen.fillText(text, x, y, most);
@@ -48,7 +53,8 @@ export function chartPicture(lab, quantity) {
     const x = write(quantity.title, margin, top * 0.35, { pixels: 18, weight: 700 });
     write(quantity.note(lab), x, top * 0.35, { fillStyle: palette.muted });
     scene.runs.reduce(
-      (left, { title }, side) => write(title, left, top * 0.78, { weight: 700, fillStyle: runColour(lab, side) }),
+      (left, { title }, side) =>
+        write(title, left, top * 0.78, { weight: 700, fillStyle: runColour(lab, side) }),
       margin,
     );
     pen.translate(margin, top);

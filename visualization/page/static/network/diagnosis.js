@@ -7,7 +7,9 @@ export function diagnosis(lab) {
   const element = h("p.diagnosis", { role: "status" });
   const write = (word) => {
     if (typeof word === "string") return word;
-    return "agent" in word ? agentLink(lab, word.agent, lab.scene.names[word.agent]) : slope(word.slope);
+    return "agent" in word
+      ? agentLink(lab, word.agent, lab.scene.names[word.agent])
+      : slope(word.slope);
   };
   let shown;
   lab.on("outlook view", () => {

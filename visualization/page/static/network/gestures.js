@@ -1,7 +1,8 @@
 // Pointer gestures on a network panel: tap, hover, drag a node, pan, pinch and wheel.
 
 // How far a tap may slide, and by how much it may miss.
-const slack = ({ pointerType }) => (pointerType === "mouse" ? { slide: 5, miss: 3 } : { slide: 14, miss: 8 });
+const slack = ({ pointerType }) =>
+  pointerType === "mouse" ? { slide: 5, miss: 3 } : { slide: 14, miss: 8 };
 
 export function followGestures(surface, camera, { tap, hover, dragNode, dropNode, moved }) {
   const pointers = new Map();

@@ -25,7 +25,9 @@ export function heading(lab, side) {
     h(
       "div.figures",
       {},
-      taught.watched.filter((node) => node < scene.names.length).map((node) => watched(lab, run, node)),
+      taught.watched
+        .filter((node) => node < scene.names.length)
+        .map((node) => watched(lab, run, node)),
       figure("div.score", percent(run.mean), score),
     ),
     taught.spotlight === "cost" && cost(timeline, side, rule, run),
@@ -50,6 +52,10 @@ function cost({ frames }, side, rule, run) {
     "div.cost",
     {},
     figure("div", String(perRound), `bit${perRound === 1 ? "" : "s"} a round`),
-    figure("div", raised(count((sure ?? run).bits, true)), `bits a tie ${sure ? "to reach 90%" : "so far"}`),
+    figure(
+      "div",
+      raised(count((sure ?? run).bits, true)),
+      `bits a tie ${sure ? "to reach 90%" : "so far"}`,
+    ),
   );
 }

@@ -8,7 +8,10 @@ import { BELIEF, SAMPLE } from "../run/timeline.js";
 const MOST_ROWS = 40;
 const POOLS = {
   alone: { words: () => "Her belief is just that" },
-  product: { isWeighted: true, words: () => ["belief ∝ product of each row", h("sup", {}, "weight")] },
+  product: {
+    isWeighted: true,
+    words: () => ["belief ∝ product of each row", h("sup", {}, "weight")],
+  },
   sum: { isWeighted: true, words: () => "belief ∝ sum of weight × row" },
   least: { words: () => "belief ∝ the least in each column" },
   scaled: { words: () => "Divide each row by its largest; belief ∝ least in each column" },
@@ -27,11 +30,14 @@ export function inspector(lab) {
   lab.on("frame view", () => {
     if (!lab.scene || lab.tab !== "agent") return;
     sides.hidden = lab.selected === null;
-    sides.querySelectorAll("button").forEach((it, side) => it.setAttribute("aria-pressed", side === lab.side));
+    sides
+      .querySelectorAll("button")
+      .forEach((it, side) => it.setAttribute("aria-pressed", side === lab.side));
     const hadFocus = body.contains(document.activeElement) && document.activeElement.dataset.agent;
     const invitation = h("p.empty", {}, "Choose an agent to see how she forms her belief.");
     fill(body, lab.selected === null ? invitation : new Sum(lab, lab.selected).elements());
-    if (hadFocus) (body.querySelector(`[data-agent="${hadFocus}"]`) ?? body.querySelector("button"))?.focus();
+    if (hadFocus)
+      (body.querySelector(`[data-agent="${hadFocus}"]`) ?? body.querySelector("button"))?.focus();
   });
   // On a phone it lies below the network.
   let [shown, scene] = [null, null];
@@ -46,7 +52,13 @@ export function inspector(lab) {
 class Sum {
   constructor(lab, node) {
     const { scene, timeline, side } = lab;
-    Object.assign(this, { lab, scene, node, rule: scene.runs[side], run: timeline.frame.runs[side] });
+    Object.assign(this, {
+      lab,
+      scene,
+      node,
+      rule: scene.runs[side],
+      run: timeline.frame.runs[side],
+    });
     this.inputs = scene.stubborn[node] < 0 ? this.run.inputs : null;
     this.pool = POOLS[this.inputs?.pool];
   }
@@ -54,11 +66,20 @@ class Sum {
   elements() {
     const { lab, scene, node, run, inputs } = this;
     const heads = scene.states.map((name, state) =>
-      h("th", { style: this.#tint(state), title: name, scope: "col" }, state === run.truth ? `${name} ✓` : name),
+      h(
+        "th",
+        { style: this.#tint(state), title: name, scope: "col" },
+        state === run.truth ? `${name} ✓` : name,
+      ),
     );
     const weight = this.pool?.isWeighted && small(scene.self_confidence[node]);
     return [
-      h("h3", {}, agentLink(lab, node, fullName(scene, node, "Agent")), h("span", {}, role(scene, node))),
+      h(
+        "h3",
+        {},
+        agentLink(lab, node, fullName(scene, node, "Agent")),
+        h("span", {}, role(scene, node)),
+      ),
       h(
         "table",
         {},
@@ -77,7 +98,9 @@ class Sum {
 
   #signal() {
     const { likelihood } = this.scene;
-    const [first, size, spread] = ["first", "size", "spread"].map((key) => likelihood[key][this.node]);
+    const [first, size, spread] = ["first", "size", "spread"].map(
+      (key) => likelihood[key][this.node],
+    );
     const entries = (signal) => this.#of(likelihood.table, first + signal);
     const value = this.run.signal[this.node];
     const seen = this.run.round && !Number.isNaN(value) ? value : null;
@@ -129,10 +152,16 @@ class Sum {
     if (!run.round || !rule.samples) return null;
     if (this.lab.timeline.part < SAMPLE) return this.#unknown("tr.sample", "she says");
     const said = run.action[node];
-    const times = run.said ? this.#of(run.said, node) : scene.states.map((_, it) => Number(it === said));
+    const times = run.said
+      ? this.#of(run.said, node)
+      : scene.states.map((_, it) => Number(it === said));
     const word = (name, state) => {
       const text = run.said ? `${count(times[state])} × ${name}` : name;
-      return h("td", {}, times[state] > 0 && h("b", { style: this.#tint(state), title: text }, text));
+      return h(
+        "td",
+        {},
+        times[state] > 0 && h("b", { style: this.#tint(state), title: text }, text),
+      );
     };
     const label = said < 0 ? "she says nothing" : "she says";
     return h("tr.sample", {}, h("th", { colspan: 2, scope: "row" }, label), scene.states.map(word));
@@ -152,11 +181,23 @@ class Sum {
   #row(tag, label, weight, values, write, total = 1) {
     const cell = (value, state) =>
       h("td", { style: `--share: ${(100 * value) / total}%; ${this.#tint(state)}` }, write(value));
-    return h(tag, {}, h("th", { scope: "row" }, label), h("td.weight", {}, weight), values.map(cell));
+    return h(
+      tag,
+      {},
+      h("th", { scope: "row" }, label),
+      h("td.weight", {}, weight),
+      values.map(cell),
+    );
   }
 
   #unknown(tag, label) {
-    return this.#row(tag, label, "", this.scene.states.map(() => 0), () => "?");
+    return this.#row(
+      tag,
+      label,
+      "",
+      this.scene.states.map(() => 0),
+      () => "?",
+    );
   }
 
   #step(words) {

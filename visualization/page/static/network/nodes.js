@@ -53,7 +53,11 @@ export function drawMarks(pen, lab, camera) {
     star(pen, x + reach * Math.cos(angle), y + reach * Math.sin(angle), size, palette);
   });
   if (!hasNameInside(lab, radius)) drawNamesBeside(pen, lab, camera);
-  for (const [node, dashes, gap] of [[selected, [], 4], [tieFrom, [5, 4], 4], [cursor, [2, 3], 8]]) {
+  for (const [node, dashes, gap] of [
+    [selected, [], 4],
+    [tieFrom, [5, 4], 4],
+    [cursor, [2, 3], 8],
+  ]) {
     if (node === null) continue;
     Object.assign(pen, { strokeStyle: palette.ink, lineWidth: 2.5 });
     pen.setLineDash(dashes);
@@ -102,7 +106,11 @@ function byShade({ scene, palette, timeline, colouring }, side) {
 function drawNamesInside(pen, { scene, palette }, camera, nodes, shade) {
   const { radius } = camera;
   const size = Math.min(19, Math.max(radius * 0.9, Math.min(11, radius * 1.2)) / palette.unit);
-  Object.assign(pen, { textAlign: "center", textBaseline: "middle", font: palette.font(size, 500) });
+  Object.assign(pen, {
+    textAlign: "center",
+    textBaseline: "middle",
+    font: palette.font(size, 500),
+  });
   pen.fillStyle = palette.shades[shade].text;
   for (const node of nodes) {
     const [x, y] = camera.at(node);
@@ -113,12 +121,13 @@ function drawNamesInside(pen, { scene, palette }, camera, nodes, shade) {
 // The chosen agents first and then the most heard, each only where her name covers nobody.
 function drawNamesBeside(pen, { scene, palette, selected, cursor }, camera) {
   const { radius, radii, audience } = camera;
-  const isWorthNaming = (node) => camera.isInView(node) && (radius >= 5 || radii[node] > 2 * radius);
+  const isWorthNaming = (node) =>
+    camera.isInView(node) && (radius >= 5 || radii[node] > 2 * radius);
   const heard = [...radii.keys()].filter(isWorthNaming).sort((a, b) => audience[b] - audience[a]);
   const named = heard.slice(0, radius >= 5 ? MOST_NAMED : HUBS_NAMED);
   const chosen = [cursor, selected].filter((node) => node !== null);
   const height = palette.pixels(13);
-  const spot = ([x, y]) => ({ x, y, half: radius / 2, height: (radius + height) / 2 });
+  const spot = ([x, y]) => ({ x, y, half: radius / 2, height: 0.8 * radius + height / 2 });
   const taken = named.map((it) => spot(camera.at(it)));
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", font: palette.font(13, 500) });
   Object.assign(pen, { strokeStyle: palette.card, fillStyle: palette.ink });

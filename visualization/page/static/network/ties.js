@@ -36,7 +36,10 @@ function drawNotable(pen, { settings, bridges, ties, names }, palette, camera) {
   for (const [key, ends] of notable) {
     if (tied.has(key) && camera.routes.mayBow) continue;
     pen.save();
-    Object.assign(pen, tied.has(key) ? { strokeStyle: palette.ink, lineWidth: 2 } : { strokeStyle: palette.wrong });
+    Object.assign(
+      pen,
+      tied.has(key) ? { strokeStyle: palette.ink, lineWidth: 2 } : { strokeStyle: palette.wrong },
+    );
     pen.setLineDash(tied.has(key) ? [] : [2, 7]);
     shaft(pen, camera.routes.between(...ends));
     pen.restore();
@@ -96,6 +99,7 @@ export function drawSamples(pen, { scene, palette, timeline, colouring }, camera
     if (size > 2) pen.stroke();
     pen.fill();
     pen.fillStyle = palette.card;
-    if (size > Math.max(8, 0.55 * palette.least)) pen.fillText([...scene.states[state]][0], x, y + 1);
+    if (size > Math.max(8, 0.55 * palette.least))
+      pen.fillText([...scene.states[state]][0], x, y + 1);
   }
 }

@@ -29,7 +29,8 @@ export function toolHint({ tool, tieFrom, scene }) {
 
 export function useTool(lab, node) {
   const { tool, tieFrom } = lab;
-  if (tool === "inspect") lab.set(node === null ? { selected: null } : { selected: node, tab: "agent" });
+  if (tool === "inspect")
+    lab.set(node === null ? { selected: null } : { selected: node, tab: "agent" });
   else if (node === null || node === tieFrom) lab.set({ tieFrom: null });
   else if (tool === "expert") edit(lab, "expert", node, (isExpert) => !isExpert);
   else if (tool === "stubborn") edit(lab, "stubborn", node, (held) => nextStance(lab.scene, held));
@@ -41,7 +42,9 @@ export async function useOnPair(lab, one, other) {
   const { tool, scene } = lab;
   const pairs = [[one, other], ...(tool === "listen" ? [] : [[other, one]])];
   const exists = ([from, to]) =>
-    scene.ties.listeners.some((listener, tie) => listener === from && scene.ties.speakers[tie] === to);
+    scene.ties.listeners.some(
+      (listener, tie) => listener === from && scene.ties.speakers[tie] === to,
+    );
   const both = `${fullName(scene, one, "Agent")} and ${fullName(scene, other)}`;
   const isWanted = tool !== "cut";
   lab.set({ tieFrom: null });

@@ -161,7 +161,8 @@ export class Lab {
     const hasBegun = timeline.playing || timeline.frame.round > Number(timeline.inParts);
     if (hasBegun && this.phase === "question") this.set({ phase: "run" });
     const { frame, index, part, playing, head } = timeline;
-    if (frame.standing.ties !== scene.ties) this.set({ scene: Object.assign(scene, frame.standing) });
+    if (frame.standing.ties !== scene.ties)
+      this.set({ scene: Object.assign(scene, frame.standing) });
     if (frame.outlook !== scene.outlook) {
       scene.outlook = frame.outlook;
       this.emit("outlook");
@@ -174,10 +175,7 @@ export class Lab {
   }
 
   #enqueue(act) {
-    this.#queue = this.#queue.then(act).catch((error) => {
-      this.timeline.stop();
-      this.notify(error.message);
-    });
+    this.#queue = this.#queue.then(act).catch((error) => this.notify(error.message));
     return this.#queue;
   }
 
@@ -189,7 +187,10 @@ export class Lab {
         const { wanted: stride, head } = timeline;
         if (!stride) return;
         const request = { do: "frames", settings: this.scene.settings, after: head.round, stride };
-        const { frames } = await this.ask(request);
+        const { frames } = await this.ask(request).catch((error) => {
+          timeline.stop();
+          throw error;
+        });
         if (timeline.head === head) frames.forEach((frame) => timeline.add(frame));
       });
     }
@@ -247,7 +248,9 @@ export class Lab {
     if (!this.scene || !holds(this.scene.settings, others)) return [];
     const before = this.scene.settings.events;
     const only = (these, those) => these.filter((flip) => !those.some((it) => same(flip, it)));
-    const parting = Math.min(...[...only(events, before), ...only(before, events)].map((it) => it.round));
+    const parting = Math.min(
+      ...[...only(events, before), ...only(before, events)].map((it) => it.round),
+    );
     return this.timeline.frames.filter((frame) => frame.round < parting);
   }
 }

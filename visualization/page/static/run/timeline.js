@@ -30,7 +30,10 @@ export class Timeline {
   start(frames, end, round) {
     Object.assign(this, { frames: [], end, index: 0, capacity: Infinity });
     frames.forEach((frame) => this.add(frame));
-    this.index = Math.max(0, this.frames.findLastIndex((frame) => frame.round <= round));
+    this.index = Math.max(
+      0,
+      this.frames.findLastIndex((frame) => frame.round <= round),
+    );
     this.#settle();
   }
 

@@ -81,8 +81,13 @@ export function previewDialog(lab) {
       h(
         "div.answers",
         {},
-        h("b", { role: "status" }, result && `${counted(result.agents, "agent")}, ${counted(result.ties, "one-way tie")}`),
-        Object.keys(file.options).length > 0 && h("button.plain", { onclick: restart }, "Start again"),
+        h(
+          "b",
+          { role: "status" },
+          result && `${counted(result.agents, "agent")}, ${counted(result.ties, "one-way tie")}`,
+        ),
+        Object.keys(file.options).length > 0 &&
+          h("button.plain", { onclick: restart }, "Start again"),
         h("button.plain", { onclick: close }, "Cancel"),
         h("button.plain.accept", { onclick: use, disabled: !result }, "Use this"),
       ),
@@ -104,13 +109,34 @@ function asking({ text, choices }, choose) {
 }
 
 function firstRows(rows) {
-  const row = (cells) => h("tr", {}, cells.map((cell) => h("td", { title: cell }, cell)));
-  return h("div.rows", { tabindex: 0, role: "group", "aria-label": "The first rows" }, h("table", {}, rows.map(row)));
+  const row = (cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell) => h("td", { title: cell }, cell)),
+    );
+  return h(
+    "div.rows",
+    { tabindex: 0, role: "group", "aria-label": "The first rows" },
+    h("table", {}, rows.map(row)),
+  );
 }
 
 function outcome({ agents, listed, notes }) {
   const line = ({ name, hears, more }) =>
-    h("li", {}, h("b", {}, name), ` listens to ${hears.join(", ") || "nobody"}`, more > 0 && ` and ${count(more)} more`);
-  const rest = agents > listed.length && h("li", {}, `and ${counted(agents - listed.length, "more agent")}`);
-  return h("div.outcome", {}, notes.map((note) => h("p", {}, sentence(note))), h("ul", {}, listed.map(line), rest));
+    h(
+      "li",
+      {},
+      h("b", {}, name),
+      ` listens to ${hears.join(", ") || "nobody"}`,
+      more > 0 && ` and ${count(more)} more`,
+    );
+  const rest =
+    agents > listed.length && h("li", {}, `and ${counted(agents - listed.length, "more agent")}`);
+  return h(
+    "div.outcome",
+    {},
+    notes.map((note) => h("p", {}, sentence(note))),
+    h("ul", {}, listed.map(line), rest),
+  );
 }

@@ -61,7 +61,12 @@ export function readingFields(outline, given, choose, isMoreOpen) {
         const now = keys.filter((it) => (it === key ? target.checked : ticked.includes(it)));
         choose({ [name]: now.length ? now : null });
       };
-      const box = h("input", { type: "checkbox", name: `${name}-${i}`, checked: ticked.includes(key), onchange });
+      const box = h("input", {
+        type: "checkbox",
+        name: `${name}-${i}`,
+        checked: ticked.includes(key),
+        onchange,
+      });
       return h("label", { title: text }, box, clipped(text, 40));
     };
     return h("fieldset.checks", {}, h("legend", {}, label), entries.map(tick));
@@ -83,10 +88,21 @@ export function readingFields(outline, given, choose, isMoreOpen) {
       "div.fields",
       {},
       sheets.length > 1 &&
-        menu("sheet", "Sheet", sheets.map((sheet) => [sheet, { ...cleared, sheet }]), sheets.indexOf(outline.sheet)),
+        menu(
+          "sheet",
+          "Sheet",
+          sheets.map((sheet) => [sheet, { ...cleared, sheet }]),
+          sheets.indexOf(outline.sheet),
+        ),
       hasColumns && ticks("source", "Who listens", named, ends("source")),
       hasColumns && ticks("target", "Whom they listen to", named, ends("target")),
-      relations.length > 1 && ticks("relation", "Kinds of tie", relations.map((it) => [it, it]), kinds),
+      relations.length > 1 &&
+        ticks(
+          "relation",
+          "Kinds of tie",
+          relations.map((it) => [it, it]),
+          kinds,
+        ),
       menu("direction", "Direction", DIRECTIONS),
       menu("weight", "Weights", weights),
     ),
@@ -99,7 +115,10 @@ export function readingFields(outline, given, choose, isMoreOpen) {
         {},
         menu("encoding", "Text encoding", ENCODINGS),
         menu("largest_component", "Keep", PARTS),
-        isTable && [menu("layout", "Each row is", LAYOUTS), menu("header", "The first row is", HEADERS)],
+        isTable && [
+          menu("layout", "Each row is", LAYOUTS),
+          menu("header", "The first row is", HEADERS),
+        ],
       ),
     ),
   ];
