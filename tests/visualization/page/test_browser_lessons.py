@@ -182,7 +182,27 @@ def test_a_clicker_walks_through_every_lesson_in_large_type(open_tab):
 @pytest.mark.parametrize("size", [(853, 480), (1280, 585)], ids=["zoomed to 150%", "low"])
 def test_a_small_window_shows_the_clock_and_the_whole_sum(open_tab, size):
     tab = open_tab("lesson=2&round=3", viewport={"width": size[0], "height": size[1]})
-    assert tab.is_whole(".bs-frame", ".bs-clock", ".bs-inspector", "aside")
+    for _ in ("ordinary", "presenter's"):
+        assert tab.is_whole(".bs-frame", ".bs-clock", ".bs-inspector", "aside")
+        tab.key("p")
+
+
+def test_exercise_4_as_the_teaching_guide_words_it(open_tab):
+    tab = open_tab()
+    chosen = {"network": "complete", "n_agents": 5, "n_experts": 5, "n_states": 2, "accuracy": 0.9}
+    for name, value in (chosen | {"self_confidence": 0.5, "versus": "adaptive"}).items():
+        tab.set(name, value)
+    tab.go_to(4)
+    tab.go_to(2)
+    tab.key("f")
+    tab.press("Steady")
+    tab.key("Space")
+    tab.wait("timeline.frame.runs[1].mean > 0.5")
+    rounds = tab.read("timeline.frames.map(({ round }) => round).filter((it) => it >= 100)")
+    assert rounds == list(range(100, rounds[-1] + 1))
+    assert tab.read("timeline.frame.runs[0].mean") < 0.1
+    tab.key("r")
+    assert tab.read("[scene.settings.events, timeline.frame.truth]") == [[], 0]
 
 
 def test_keys_take_effect_in_order_however_fast_they_come(open_tab):

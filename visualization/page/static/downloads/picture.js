@@ -51,7 +51,7 @@ export function chartPicture(lab, quantity) {
   const paint = (pen) => {
     const write = begin(pen, palette, size);
     const x = write(quantity.title, margin, top * 0.35, { pixels: 18, weight: 700 });
-    write(quantity.note(lab), x, top * 0.35, { fillStyle: palette.muted });
+    write(quantity.note(lab), x + margin, top * 0.35, { fillStyle: palette.muted });
     scene.runs.reduce(
       (left, { title }, side) =>
         write(title, left, top * 0.78, { weight: 700, fillStyle: runColour(lab, side) }),

@@ -27,6 +27,7 @@ export function shareMenu(lab, camera, hasAddress) {
   const item = (label, detail, act) => {
     const onclick = () => {
       menu.open = false;
+      menu.querySelector("summary").focus();
       act();
     };
     return h("button", { onclick }, label, h("span", {}, detail));

@@ -145,12 +145,13 @@ export class Lab {
   }
 
   // To be called in an action's turn. A server that has lost an upload is sent it again.
-  async ask(request, buffers) {
+  async ask(request, buffers, resent = []) {
     try {
       return await this.connection.ask(request, buffers);
     } catch (error) {
-      if (!error.missing || !(await resend(this, error.missing))) throw error;
-      return this.connection.ask(request, buffers);
+      const { missing } = error;
+      if (!missing || resent.includes(missing) || !(await resend(this, missing))) throw error;
+      return this.ask(request, buffers, [...resent, missing]);
     }
   }
 
