@@ -95,7 +95,6 @@ LESSONS = (
             rule="sampled-linear",
             versus="belief-samples",
         ),
-        watched=(0,),
     ),
     Lesson(
         "Distance",
@@ -157,7 +156,7 @@ LESSONS = (
         "Both sides send one sample a round. On the left, an agent averages what she has counted. "
         "On the right, a state is only as likely as her most doubtful source finds it.",
         "The paper’s rule is slow here. Is one sample a round to blame?",
-        "It seems not: on the right, all are 99% sure within about 100,000 rounds. That rule is "
+        "It seems not: on the right, all are 99% sure within a million rounds. That rule is "
         "our own idea, and nothing about it is proved. Try it against a stubborn agent.",
         Settings(versus="min-samples"),
     ),

@@ -87,7 +87,7 @@ def stubborn(seed):
 
 
 def pooling(seed):
-    papers, least = (beliefs_at(model, 10**5) for model in models(8, seed))
+    papers, least = (beliefs_at(model, 10**6) for model in models(8, seed))
     return papers.min() < 0.9 and least.min() > 0.99
 
 
