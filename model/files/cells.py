@@ -112,10 +112,17 @@ class Grid:
         cells, starts = pa.concat_arrays(columns).take(by_row), np.arange(height) * width
         return replace(self, cells=cells, starts=starts, widths=np.full(height, width))
 
+    def with_first_row(self, row: list[str]) -> Self:
+        cells, starts = (
+            pa.concat_arrays([self.cells, texts(row)]),
+            np.r_[len(self.cells), self.starts[1:]],
+        )
+        return replace(self, cells=cells, starts=starts, widths=np.r_[len(row), self.widths[1:]])
+
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __getitem__(self, rows: slice | Flags) -> Self:
+    def __getitem__(self, rows: slice | Flags | Integers) -> Self:
         return replace(
             self, starts=self.starts[rows], widths=self.widths[rows], lines=self.lines[rows]
         )

@@ -121,8 +121,7 @@ def _merge_spellings(
         raise ask(f"are names such as {pair} one agent?", "ignore_case", answers)
     merged = counted(len(nodes) - len(first), "spelling")
     reading.report.notes.append(f"Merged {merged}, such as {pair}.")
-    _, seen = np.unique(leaders, return_index=True)
-    kept = leaders[np.sort(seen)]
-    position = np.zeros(len(nodes), dtype=np.int64)
-    position[kept] = np.arange(len(kept))
-    return tuple(nodes[index] for index in kept.tolist()), position[leaders][codes]
+    kept = pa.array(leaders).dictionary_encode()
+    return tuple(nodes[k] for k in kept.dictionary.to_pylist()), kept.indices.to_numpy()[
+        codes
+    ].astype(int)

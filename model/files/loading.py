@@ -100,10 +100,9 @@ def _load(path: Path, options: ReadOptions, caps: Caps, outline: Outline) -> Loa
     # Imported here because Arrow takes a while to load, and most runs read no file.
     from .assembling import build_network
     from .formats.detection import read_file
-    from .reading import EVERY_RELATION, Reading
+    from .reading import Reading
 
     reading = Reading(options, caps, Report(path.name), outline)
     ties = read_file(path, reading)
-    if options.relation not in (None, EVERY_RELATION) and not outline.relations:
-        raise InputError(f"relation is {options.relation!r}, but the file names no relations.")
+    reading.check_relations()
     return LoadedNetwork(build_network(ties, reading), reading.report)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -19,6 +20,7 @@ from .values import read_numbers
 
 EVERY_RELATION = "all"
 _MOST_OFFERED = 100
+_UNLIKELY = re.compile(r"\b(never|not|dislik|avoid|enem|least|worst|unnamed)|^-", re.I)
 
 
 @dataclass(frozen=True)
@@ -46,20 +48,34 @@ class Reading:
         return values
 
     def choose_relations(
-        self, names: list[str], merge: bool = True, columns: Sequence[Column] = ()
+        self,
+        names: list[str],
+        merge: bool = True,
+        columns: Sequence[Column] = (),
+        holder: str = "it",
+        or_else: Sequence[Choice] = (),
     ) -> Flags:
-        """Which of the file's kinds of tie to read. Several are never merged unasked."""
-        self.outline.relations = names
-        wanted = [str(name) for name in several(self.options.relation)]
-        if not wanted and len(names) > 1:
-            choices = [Choice(quote(name), {"relation": name}) for name in names[:_MOST_OFFERED]]
-            merged = [Choice("All of them, merged", {"relation": EVERY_RELATION})] * merge
-            text = f"it holds several relations: {some_of(names)}. Which one is the network?"
-            raise Question(text, choices[:20] + merged + choices[20:], choices[0], columns)
-        if not wanted or (wanted == [EVERY_RELATION] and EVERY_RELATION not in names):
-            chosen = np.ones(len(names), dtype=bool)
-        else:
-            chosen = np.isin(np.arange(len(names)), [_position(name, names) for name in wanted])
+        """Which of some kinds of tie to read. Several are never merged unasked.
+
+        A file may need this more than once, as for a survey's questions and then for its waves.
+        """
+        earlier, wanted = self.outline.relations, several(self.options.relation)
+        every = self.outline.relations = earlier + names
+        found = (_position(name, every) for name in wanted)
+        chosen = np.isin(len(earlier) + np.arange(len(names)), [k for k in found if k is not None])
+        if not chosen.any() and len(names) > 1 and EVERY_RELATION not in wanted:
+            settled = [name for name in wanted if _position(name, earlier) is not None]
+            offered = sorted(names[:_MOST_OFFERED], key=lambda name: bool(_UNLIKELY.search(name)))
+            choices = [
+                Choice(quote(name), {"relation": [*settled, name] if settled else name})
+                for name in offered
+            ]
+            everything = [*settled, EVERY_RELATION] if settled else EVERY_RELATION
+            choices[20:20] = [Choice("All of them, merged", {"relation": everything})] * merge
+            hint = "".join(suggest(name, offered) for name in wanted if name not in settled)
+            text = f"{holder} holds several relations: {some_of(names)}. Which one is the network?"
+            raise Question(text + hint, [*choices, *or_else], choices[0], columns)
+        chosen |= not chosen.any()
         if not merge and chosen.sum() > 1:
             raise InputError(f"{some_of(names)} each have their own agents, and cannot be merged.")
         if len(names) > 1:
@@ -67,21 +83,30 @@ class Reading:
             self.report.notes.append(f"Of its {len(names):,} relations, read {read}.")
         return chosen
 
-    def of_relations(self, kinds: Texts) -> Flags:
-        """Which ties to read, given the kind of each."""
+    def of_relations(self, kinds: Texts, name: str = "", **question: Any) -> Flags:
+        """Which ties to read, given the kind of each in the column or attribute `name`."""
         encoded = pc.if_else(pc.equal(kinds, ""), texts(["unnamed"])[0], kinds).dictionary_encode()
-        chosen = self.choose_relations(encoded.dictionary.to_pylist())
+        names, earlier = encoded.dictionary.to_pylist(), set(self.outline.relations)
+        if earlier & {*names} and len(names) > 1:
+            names = [f"{name} {kind}".strip() for kind in names]
+        chosen = self.choose_relations(names, **question)
         return np.asarray(chosen[encoded.indices.to_numpy()])
 
+    def check_relations(self) -> None:
+        """Every relation that the user named must have turned up."""
+        names = self.outline.relations
+        for wanted in several(self.options.relation):
+            if wanted != EVERY_RELATION and _position(wanted, names) is None:
+                there = f"only {some_of(names)}" if names else "and names no relations"
+                hint = suggest(wanted, names[:_MOST_OFFERED])
+                raise InputError(f"it has no relation {quote(wanted)}, {there}.{hint}")
 
-def _position(wanted: str, names: list[str]) -> int:
-    for same in (str, lambda name: re.sub(r"[\W_]", "", name.casefold())):
-        if same(wanted) in (spellings := [same(name) for name in names]):
-            return spellings.index(same(wanted))
+
+def _position(wanted: str | int, names: list[str]) -> int | None:
+    for same in (str, lambda name: re.sub(r"[\W_]", "", name.casefold()) or name):
+        if same(str(wanted)) in (spellings := [same(name) for name in names]):
+            return spellings.index(same(str(wanted)))
     by_number = [str(k + 1) for k in range(len(names))]
-    if wanted in by_number and not any(name.isdecimal() for name in names):
-        return by_number.index(wanted)
-    raise InputError(
-        f"it has no relation {quote(wanted)}, only {some_of(names)}."
-        + suggest(wanted, names[:_MOST_OFFERED])
-    )
+    if str(wanted) in by_number and not any(name.isdecimal() for name in names):
+        return by_number.index(str(wanted))
+    return None

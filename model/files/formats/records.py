@@ -14,7 +14,8 @@ from ..labels import choose_labels
 from ..questions import Column, ask, ask_for_weights, ask_if_nobody
 from ..reading import EVERY_RELATION, Reading
 from ..tables import column_names as known
-from ..values import is_number
+from ..tables.other_columns import sorts_ties
+from ..values import is_number, is_value
 
 
 class Records:
@@ -81,7 +82,7 @@ class Records:
         wanted = self.reading.options.weight
         is_wanted = known.plain(name) == known.plain(str(wanted))
         is_weight = known.weight_columns([name]) if wanted is None else is_wanted
-        if is_weight or known.relation_columns([name]):
+        if is_weight or known.named_columns(f"{known.RELATION}|label", [name]):
             self.kept.setdefault(name, (array("q"), []))
 
     def ties(self, weight_is_optional: bool = False) -> Ties:
@@ -99,11 +100,7 @@ class Records:
         report.direction = report.direction or declared_direction(undirected)
 
         names = list(self.examples)
-        kinds = [names[k] for k in known.relation_columns(names)][:1]
-        for name in kinds:
-            of_edge = np.full(len(ties.lines), self.defaults.get(name, ""), dtype=object)
-            of_edge[np.asarray(self.kept[name][0])] = self.kept[name][1]
-            wanted &= reading.of_relations(texts(of_edge.tolist()))
+        kinds = [name for name in self.kept if self._choose_kinds(name, ties, wanted)]
         if self.changes_over_time and reading.options.relation is None:
             answers = {"Every tie that ever exists, with its last weight": EVERY_RELATION}
             raise ask("its ties change over time. Should they be merged?", "relation", answers)
@@ -113,6 +110,21 @@ class Records:
         if ignored := [name for name in names if name not in weights + kinds]:
             report.notes.append(f"Ignored the edges' attributes {some_of(ignored)}.")
         return ties.where(wanted)
+
+    def _choose_kinds(self, name: str, ties: Ties, wanted: Flags) -> bool:
+        """If that attribute holds kinds of tie, strike the others from `wanted`."""
+        is_named = bool(known.named_columns(known.RELATION, [name]))
+        if name == self.reading.options.weight or not (is_named or known.plain(name) == "label"):
+            return False
+        of_edge = np.full(len(wanted), self.defaults.get(name, ""), dtype=object)
+        of_edge[np.asarray(self.kept[name][0])] = self.kept[name][1]
+        kinds = texts(of_edge[wanted].tolist())
+        if not is_named and (is_value(kinds).all() or not sorts_ties(kinds, ties.where(wanted))):
+            return False
+        wanted[wanted] = self.reading.of_relations(
+            kinds, name, holder=f"the attribute {quote(name)}"
+        )
+        return True
 
     def _find_agents(self, ends: Integers) -> Flags:
         """A group is no agent. One that has ties may be, and so may a node that only edges name."""
@@ -158,7 +170,7 @@ class Records:
         usual = [names[k] for k in known.weight_columns(names)]
         if len(set(map(known.plain, usual))) == 1:
             return usual
-        dull = known.bookkeeping_columns(names) + known.identifier_columns(names)
+        dull = known.named_columns(f"{known.BOOKKEEPING}|{known.IDENTIFIER}", names)
         candidates = usual or [name for k, name in enumerate(names) if k not in dull]
         if candidates and not options.unweighted:
             positions = [list(self.examples).index(name) for name in candidates]

@@ -120,8 +120,9 @@ class _Gexf(_Format):
             self.in_edge = True
             if "weight" in attributes:
                 self.records.set_attribute("weight", attributes["weight"])
-            if "kind" in attributes:
-                self.records.set_attribute("kind", attributes["kind"])
+            for name in ("kind", "label"):
+                if name in attributes:
+                    self.records.set_attribute(name, attributes[name])
         elif tag == "node":
             self.records.add_node(get("id"), line, get("label", ""))
             self.in_edge = False

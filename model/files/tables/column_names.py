@@ -11,8 +11,9 @@ _SPEAKER = (
 _NAMED = "friend|bestfriend|advis[eo]r|choice|nomination|contact|neighbou?r|partner|" + _SPEAKER
 _ANYONE = "node|vertex|id|name|user|person|agent|actor|student|character|author|var|v|x|n"
 _SUFFIX = "(node|vertex|user)?(id|name|label|col)?"
-_RESPONDENT = f"({_LISTENER}|{_ANYONE}|your(full)?name|pupil|participant){_SUFFIX}"
-_RANK = r"\d+(st|nd|rd|th)?|first|second|third|fourth|fifth|best|closest|next|other|another"
+RESPONDENT = f"({_LISTENER}|{_ANYONE}|your(full)?name|your(number|id)|pupil|participant){_SUFFIX}"
+_RANK = r"\d+(st|nd|rd|th)?|first|second|third|f(our|if)th|best|closest|next|(an)?other|"
+_RANK += "(erst|zweit|dritt|best)er?"
 # A number that tells questions or occasions apart, where others only rank the answers.
 _NUMBERED = r"\b(q|question|frage|item|v|var|x|wave|[wt]|week|day|round|time|term|year) ?(\d+)"
 
@@ -20,7 +21,7 @@ _NUMBERED = r"\b(q|question|frage|item|v|var|x|wave|[wt]|week|day|round|time|ter
 _ENDS = (
     ("source", "target"),
     (f"(node|id)?({_LISTENER}){_SUFFIX}", f"(node|id)?({_SPEAKER}){_SUFFIX}"),
-    (_RESPONDENT, f"({_NAMED}){_SUFFIX}"),
+    (RESPONDENT, f"({_NAMED}){_SUFFIX}"),
     (f"({_ANYONE})(id)?[1a]", f"({_ANYONE})(id)?[2b]"),
     ("i", "j"),
     ("u", "v"),
@@ -29,10 +30,14 @@ _WEIGHT = (
     "(edge|tie|link)?(weights?|strength|value)|w|wt|wgt|count|n|freq|frequency|trust|influence|"
     "intensity|score|rating|sign|tie|tied|connected|gewicht|poids|peso"
 )
-_RELATION = "(edge|tie|link|relation)?(type|kind)|relation(ship)?|(shared)?interaction|layer"
-_BOOKKEEPING = (
-    "|index|row|no|unnamed0|(start|end|completion)?(time|date)(stamp|time)?|t|year|day|wave|"
-    "email(address)?|directed|age|gender|sex|suid|selected|label"
+NOMINATION = f"({_RANK}){{0,2}}({_NAMED})s?(id|name)?({_RANK})?"  # Second friend, friend_3
+IDENTIFIER = "(edge)?(id|key|label)|email(address)?"
+_WAVE = "(wave|welle|vague|layer)(id|no|number)?"
+RELATION = f"(edge|tie|link|relation)?(type|kind)|relation(ship)?|(shared)?interaction|{_WAVE}"
+# Neither the other end of a tie nor its weight.
+BOOKKEEPING = (
+    "|index|row|no|unnamed0|(start|end|completion)?(time|date)(stamp|time)?|t|year|day|rank|"
+    f"email(address)?|directed|age|gender|sex|suid|selected|notes?|comments?|subject|colou?r|{_WAVE}"
 )
 
 
@@ -56,18 +61,10 @@ def end_columns(names: list[str], surely: bool = False) -> tuple[int, int] | Non
     return None
 
 
-def respondent_columns(names: list[str]) -> list[int]:
-    return named_columns(_RESPONDENT, names)
-
-
-def nomination_columns(names: list[str]) -> list[int]:
-    """Columns such as Friend, Second friend and friend_3."""
-    return named_columns(f"({_RANK}){{0,2}}({_NAMED})s?(id|name)?({_RANK})?", names)
-
-
 def heads_a_list(names: list[str]) -> bool:
-    has_words = any(map(str.isalpha, "".join(names)[:10_000]))
-    return has_words and bool(end_columns(names) or 1 < len(nomination_columns(names)) < len(names))
+    if not any(map(str.isalpha, "".join(names)[:10_000])):
+        return False
+    return bool(end_columns(names)) or 1 < len(named_columns(NOMINATION, names)) < len(names)
 
 
 def question_of(name: str) -> str:
@@ -80,16 +77,3 @@ def question_of(name: str) -> str:
 
 def weight_columns(names: list[str]) -> list[int]:
     return named_columns("weights?", names) or named_columns(_WEIGHT, names)
-
-
-def relation_columns(names: list[str]) -> list[int]:
-    return named_columns(_RELATION, names)
-
-
-def bookkeeping_columns(names: list[str]) -> list[int]:
-    """Row numbers, times, ages and the like, which are neither the other end nor a weight."""
-    return named_columns(_BOOKKEEPING, names)
-
-
-def identifier_columns(names: list[str]) -> list[int]:
-    return named_columns("(edge)?(id|key|label)|email(address)?", names)

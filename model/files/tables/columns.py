@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import pyarrow.compute as pc
 
 from ....common.errors import InputError
 from ....common.words import quote, shortened, some_of, suggest
-from ..cells import Grid, Texts, is_filled, mask, matches, texts
+from ..cells import Grid, Texts, is_filled, matches, texts
 from ..questions import Column
 from ..values import DATE, is_binary, is_missing, is_value
 from . import column_names as known
-from .splitting import SAMPLE
 
 MOST_COLUMNS = 1000
 _CELLS_SAMPLED = 1000
@@ -25,12 +23,14 @@ class Columns:
 
     names: list[str]
     body: Grid
-    n_titles: int = 0
     aliases: Sequence[str] = ()
 
     @property
     def named(self) -> bool:
         return any(self.names)
+
+    def called(self, pattern: str) -> list[int]:
+        return known.named_columns(pattern, self.names)
 
     @cached_property
     def sample(self) -> list[Texts]:
@@ -42,11 +42,11 @@ class Columns:
     @cached_property
     def filled(self) -> list[int]:
         """The columns that hold something in any row."""
-        if sum(not len(cells) for cells in self.sample) < 4:
-            whole = (cells or self.body.column(k) for k, cells in enumerate(self.sample))
-            return [k for k, cells in enumerate(whole) if is_filled(cells).any()]
-        cells, _, columns = self.body.flat()
-        return np.flatnonzero(np.bincount(columns[is_filled(cells)])[: len(self.names)]).tolist()
+        body, filled = self.body, is_filled(self.body.cells)
+        somewhere = (
+            it or filled[body.starts[body.widths > k] + k].any() for k, it in enumerate(self.sample)
+        )
+        return [k for k, is_used in enumerate(somewhere) if is_used]
 
     def holds_dates(self, index: int) -> bool:
         dates = matches(self.sample[index], rf"^({DATE}\d{{0,3}}([ T,]|$)|\d\d?:\d\d)")
@@ -55,12 +55,12 @@ class Columns:
     @cached_property
     def bookkeeping(self) -> set[int]:
         dates = filter(self.holds_dates, self.filled)
-        return {*known.bookkeeping_columns(self.names), *dates} if self.named else set()
+        return {*self.called(known.BOOKKEEPING), *dates} if self.named else set()
 
     @cached_property
     def numeric(self) -> list[int]:
         """The columns of numbers that could be weights."""
-        dull = {*self.bookkeeping, *known.identifier_columns(self.names)}
+        dull = {*self.bookkeeping, *self.called(known.IDENTIFIER)}
         return [k for k in self.filled if k not in dull and self.holds_values(k)]
 
     @cached_property
@@ -74,18 +74,23 @@ class Columns:
     @cached_property
     def nominations(self) -> set[int]:
         """Under a name such as Friend, ones and zeros say whether a pair are friends, not who."""
-        found = known.nomination_columns(self.names)
+        found = self.called(known.NOMINATION)
         return set() if all(map(self.holds_marks, found)) else set(found)
+
+    @cached_property
+    def pair(self) -> tuple[int, ...]:
+        """The two columns that the header calls the ends of a tie, unless their cells belie it."""
+        pair = known.end_columns(self.names) or ()
+        marks = any(map(self.holds_marks, pair)) and not known.end_columns(self.names, surely=True)
+        return () if marks or any(map(self.holds_dates, pair)) else pair
+
+    @property
+    def is_declared(self) -> bool:
+        return bool(self.pair and known.end_columns(self.names, surely=True))
 
     def holds_marks(self, index: int) -> bool:
         cells = self.sample[index]
         return len(self.body) > 2 and bool(is_binary(cells).all()) and len(cells.unique()) > 1
-
-    def copies(self, index: int, others: tuple[int, ...]) -> bool:
-        """Whether most rows repeat those names, as when a form records a name and asks for it."""
-        top = Columns(self.names, self.body[:SAMPLE])
-        same = pc.equal(*(pc.utf8_lower(top.joined(it)) for it in ((index,), others)))
-        return bool(mask(same).mean() > 0.7)
 
     def holds_values(self, index: int) -> bool:
         """Mostly numbers, so that a slip among them is reported instead of hiding the column."""

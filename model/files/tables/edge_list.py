@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from ....common.arrays import Flags, Floats
+from ....common.arrays import Flags, Floats, Integers
 from ....common.words import quote, some_of
 from ..assembling import Ties, declared_direction
 from ..cells import SPACE, Grid, mask, matches, texts
@@ -15,7 +15,7 @@ from . import column_names as known
 from .columns import MOST_COLUMNS, Columns
 from .ends import Ends, ask_for_ends, find_ends
 from .name_cells import Named, name_agents
-from .weight_column import weight_by_name, weight_by_position
+from .other_columns import choose_rows, find_weight
 
 
 def read_list(columns: Columns, reading: Reading) -> Ties:
@@ -23,52 +23,51 @@ def read_list(columns: Columns, reading: Reading) -> Ties:
     _check_widths(columns, ragged=options.layout == "lists")
     outline.columns = columns.described
     ends = find_ends(columns, reading)
-    others = [k for k in columns.filled if k not in (*ends.source, *ends.targets)]
-    direction = _find_direction(columns, others)
-    others = [k for k in others if k not in direction]
-    relation = _find_relation(columns, others, reading)
-    wanted = reading.of_relations(body.column(relation[0])) if relation else None
-    if ends.rivals is not None:
-        raise ask_for_ends(columns, [ends, *ends.rivals])
-    outline.source, outline.target = ([*map(columns.key, it)] for it in (ends.source, ends.targets))
-
+    outline.source, outline.target = ([*map(columns.key, side)] for side in ends)
     as_lists = len(ends.targets) != 1 or options.layout == "lists"
     named = _read_names(columns, ends, as_lists, reading)
-    rows = named.rows
-    ties = Ties(named.nodes, named.listeners[rows], named.speakers, body.lines[rows])
-    alone = np.bincount(rows, minlength=len(body)) == 0
-    if as_lists:
-        report.format = "lists of nominations"
-        report.direction = "not declared, so directed: each row listens to those that it names"
-    else:
-        _check_lone_rows(body[alone], ends.source[0], reading)
-        report.format = "edge list"
-        who = f"{columns.label(*ends.source)} listens to {columns.label(*ends.targets)}"
-        report.direction = f"not declared, so directed: {who}"
-    if not ends.declared and not options.layout:
+    ties, rows = named.ties, named.ties.lines
+    n_named = np.bincount(rows, minlength=len(body))
+    _check_lone_rows(body[n_named == 0], ends.source[0], as_lists, reading)
+    if not (options.source or options.target or options.layout or columns.is_declared):
         _check_same_people(columns, ends, named)
-    for k, undirected in direction.items():
-        ties.undirected = undirected[rows]
-        report.direction = declared_direction(ties.undirected, columns.label(k))
+    who = f"{columns.label(*ends.source)} listens to {columns.label(*ends.targets)}"
+    report.format = "lists of nominations" if as_lists else "edge list"
+    report.direction = f"not declared, so directed: {who}"
 
-    others = [k for k in others if k not in relation]
-    if options.weight is not None:
-        weight: int | None = columns.find(options.weight, "weight")
-    elif as_lists:
-        weight = None
-    elif columns.named:
-        # A form's other questions are about the respondent, unless they follow a single name.
-        after = [k for k in others if k > ends.targets[0] or not named.is_survey]
-        doubtful = [ends.targets[0] + 1] * (len(rows) <= len(body)) if named.is_survey else others
-        told = options.target is not None or options.layout
-        weight = weight_by_name(columns, after, [] if told else doubtful, ties, options)
-    else:
-        weight = weight_by_position(columns, others, ties, options)
+    weight = None if options.weight is None else columns.find(options.weight, "weight")
+    others = [k for k in columns.filled if k not in (*ends.source, *ends.targets, weight)]
+    if direction := _find_direction(columns, others):
+        others.remove(direction[0])
+        ties.undirected = direction[1][rows]
+        report.direction = declared_direction(ties.undirected, columns.label(direction[0]))
+    wanted = (n_named > 0) | named.is_form
+    used = choose_rows(columns, others, named, wanted, reading)
+    others = [k for k in others if k not in used]
+    if named.is_form and columns.named and not named.once_each and not options.layout:
+        _choose_answers(named.listeners, wanted, reading)
+    ties = ties.where(wanted[rows])
+
+    if weight is None and not named.is_form:
+        # A form's other questions are about the respondent, unless they follow the one she names.
+        after = [k for k in others if k > ends.targets[0] or not named.once_each]
+        doubtful = [ends.targets[0] + 1] if named.once_each else others
+        doubtful = [] if options.target or options.layout else doubtful
+        weight = find_weight(columns, after, doubtful, ties, options.unweighted)
     if weight is not None:
-        ties.weights = _read_weights(columns, weight, alone, named, reading)[rows]
+        ties.weights = _read_weights(columns, weight, n_named == 0, named, reading)[ties.lines]
     if ignored := [k for k in others if k != weight]:
         report.notes.append(f"Ignored {columns.label(*ignored)}.")
-    return ties if wanted is None else ties.where(wanted[rows])
+    return replace(ties, lines=body.lines[ties.lines])
+
+
+def _choose_answers(listeners: Integers, wanted: Flags, reading: Reading) -> None:
+    """Someone who fills in a form again may mean to correct her answer, or to add to it."""
+    rows, last = np.flatnonzero(wanted), np.zeros(listeners.max() + 1, dtype=int)
+    np.maximum.at(last, listeners[rows], rows)
+    if (earlier := rows < last[listeners[rows]]).any():
+        names, holder = ["latest answers", "earlier answers"], "some have several rows, so it"
+        wanted[wanted] = reading.choose_relations(names, holder=holder)[earlier.astype(int)]
 
 
 def _check_widths(columns: Columns, ragged: bool) -> None:
@@ -109,37 +108,35 @@ def _read_names(columns: Columns, ends: Ends, as_lists: bool, reading: Reading) 
         endless = reading.options.layout == "lists" and reading.options.target is None
         wanted = np.isin(at, ends.targets) | (endless & (at >= len(names)))
         return name_agents(listeners, cells.filter(wanted), rows[wanted], reading, survey=True)
-    survey = None if columns.named and not known.end_columns(names, surely=True) else False
+    survey = None if columns.named and not columns.is_declared else False
     return name_agents(listeners, body.column(*ends.targets), np.arange(len(body)), reading, survey)
 
 
 def _check_same_people(columns: Columns, ends: Ends, named: Named) -> None:
     """Answers name those who have rows, unless the network is a star."""
-    listens, speaks = np.zeros((2, len(named.nodes)), dtype=bool)
-    listens[named.listeners] = speaks[named.speakers] = True
-    drawn = listens[named.speakers] & (named.speakers != named.listeners[named.rows])
-    is_list = not columns.named or known.end_columns(columns.names)
+    ties = named.ties
+    listens, speaks = np.zeros((2, len(ties.nodes)), dtype=bool)
+    listens[named.listeners] = speaks[ties.speakers] = True
+    drawn = listens[ties.speakers] & (ties.speakers != ties.listeners)
+    is_list = not columns.named or columns.pair
     is_star = is_list and min(listens.sum(), speaks.sum()) < 3
-    if not is_star and drawn.sum() < max(1, (named.is_survey and not is_list) * len(drawn) / 2):
+    if not is_star and drawn.sum() < max(1, (named.once_each and not is_list) * len(drawn) / 2):
         raise ask_for_ends(columns, [ends], suggest=False)
 
 
-def _check_lone_rows(lone: Grid, source: int, reading: Reading) -> None:
+def _check_lone_rows(lone: Grid, source: int, as_lists: bool, reading: Reading) -> None:
     """A row with one name is an agent who names nobody, unless it is cut short or a remark."""
-    if not len(lone):
-        return
-    problem = "has one cell, but a tie needs two."
-    if lone.separator == SPACE:
-        _ask_if_lists(lone, lone.widths == 1, problem)
-    lone.refuse(lone.widths == 1, f"{problem} If she names nobody, add {lone.separator!r}.")
-    names = lone.column(source)
-    remark = matches(names, r"^(grand )?totals?$|^sum$|: |(\S+ ){5}")
-    lone.refuse(remark, "looks like a remark or a total, not an agent. Delete it.")
-    reading.report.notes.append(f"Rows without a tie: {some_of(names, show=quote)}.")
+    cut, problem = (lone.widths == 1) & (not as_lists), "has one cell, but a tie needs two."
+    _ask_if_lists(lone, cut & (lone.separator == SPACE), problem)
+    lone.refuse(cut, f"{problem} If she names nobody, add {lone.separator!r}.")
+    if names := lone.column(source):
+        remark = matches(names, r"^(grand )?totals?$|^sum$|: |(\S+ ){5}")
+        lone.refuse(remark, "looks like a remark or a total, not an agent. Delete it.")
+        reading.report.notes.append(f"Rows without a tie: {some_of(names, show=quote)}.")
 
 
-def _find_direction(columns: Columns, others: list[int]) -> dict[int, Flags]:
-    """Which rows are undirected, by the column that says so as Gephi's Type does."""
+def _find_direction(columns: Columns, others: list[int]) -> tuple[int, Flags] | None:
+    """The column that says which rows are undirected, as Gephi's Type does, and those rows."""
     for k in others:
         name, cells = known.plain(columns.names[k]), columns.sample[k]
         one_way = "true|yes|1" if name == "directed" else "directed"
@@ -152,19 +149,8 @@ def _find_direction(columns: Columns, others: list[int]) -> dict[int, Flags]:
             written, codes = encoded.dictionary, encoded.indices.to_numpy()
             odd = ~matches(written, f"^(|{one_way}|{both})$")
             columns.body.refuse(odd[codes], "has a type other than (un)directed.")
-            return {k: matches(written, f"^({both})$")[codes]}
-    return {}
-
-
-def _find_relation(columns: Columns, others: list[int], reading: Reading) -> list[int]:
-    """The column of each tie's kind. A user who names both ends has chosen her columns."""
-    options = reading.options
-    if reading.outline.relations or (options.source and options.target and not options.relation):
-        return []
-    if columns.named:
-        return [k for k in known.relation_columns(columns.names) if k in others][:1]
-    words = [k for k in others if not columns.holds_values(k) and not columns.holds_dates(k)]
-    return [k for k in words if len(columns.sample[k].unique()) < len(columns.sample[k])][:1]
+            return k, matches(written, f"^({both})$")[codes]
+    return None
 
 
 def _read_weights(
@@ -177,6 +163,6 @@ def _read_weights(
     weights = reading.weights(body.column(index), body.lines.__getitem__, body.separator)
     short = (body.widths <= index) & (body.used > 1)
     body.refuse(short, f"has no weight in {columns.label(index)}.")
-    if not named.is_survey:
+    if not named.once_each:
         body.refuse(alone & (np.abs(weights) > 0), "has a weight, but only one end of a tie.")
     return weights

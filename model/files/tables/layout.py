@@ -5,7 +5,6 @@ import numpy as np
 from ....common.errors import InputError
 from ....common.words import counted, quote
 from ..assembling import Ties, declared_direction
-from ..questions import ask
 from ..reading import Reading
 from ..report import ROWS_SHOWN
 from .edge_list import read_list
@@ -19,20 +18,22 @@ _DECLARED = r"[#%]\s*(?:(?:graph |network )?type:\s*)?(un)?directed(?:\s*$|[,:]|
 def read_ties(table: Table, reading: Reading) -> Ties:
     options, report = reading.options, reading.report
     reading.outline.show([table.grid.row(k) for k in range(min(len(table.grid), ROWS_SHOWN))])
-    grid, _ = with_one_header(table.grid)
+    grid, codes = with_one_header(table.grid)
     is_list = options.source or options.target or options.layout in ("edges", "lists")
-    if matrix := None if is_list else find_matrix(grid, options.header):
-        if not matrix.sure and options.layout is None:
-            text = f"its {len(matrix.body)} rows of numbers could be a matrix or a list. Which?"
-            raise ask(text, "layout", {"A matrix": "matrix", "A list of ties": "edges"}, False)
-        ties = read_matrix(matrix, reading)
-        n_titles = len(grid) - len(matrix.body) - bool(matrix.columns)
+    if matrix := None if is_list else find_matrix(grid, reading):
+        ties, n_titles = (
+            read_matrix(matrix, reading),
+            len(grid) - len(matrix.body) - bool(matrix.columns),
+        )
+        report.format = "adjacency matrix" + " with labels" * bool(matrix.rows or matrix.columns)
+        report.direction = "each row listens to the columns that it marks"
     elif options.layout == "matrix":
         size = f"{counted(len(grid), 'row')} and {counted(grid.used.max(), 'column')}"
         raise InputError(f"its {size} make no square matrix of numbers, with or without labels.")
     else:
-        columns = find_columns(table.grid, table.comments, options)
-        ties, n_titles = read_list(columns, reading), columns.n_titles
+        columns = find_columns(grid, codes, table.comments, options)
+        ties, n_titles = read_list(columns, reading), len(grid) - len(columns.body) - columns.named
+        n_titles = max(n_titles, 0)
 
     report.format += f" ({table.origin})"
     if n_titles:

@@ -1,6 +1,5 @@
 """The cells of a list that name agents: who is meant, and who is nobody."""
 
-from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ import pyarrow.compute as pc
 
 from ....common.arrays import Flags, Integers
 from ....common.words import counted, some_of
+from ..assembling import Ties
 from ..cells import Texts, is_filled, mask, matches, texts
 from ..labels import label_agents
 from ..questions import ask_if_nobody
@@ -17,19 +17,18 @@ from ..values import is_number
 from .splitting import SAMPLE
 
 # The second kind also occurs within a name, as in "Lee, Ann", so it is tried on what is left.
-BETWEEN_NAMES = ("[;|\n\u2028]", "[,/&+\u3001\uff0c]| (?:and|und|et|y) ")
+BETWEEN_NAMES = ("[;|\n\u2028\u250b]", "[,/&+\u3001\uff0c]| (?:and|und|et|y) ")
 NOBODY = "na|nan|null|#?n/a|<na>|none|nobody|no[ -]?one|niemand|keiner?|personne|nadie|[-.?\u2013]+"
 _PERHAPS_NOBODY = r"\b(nobody|no one|none|not|don.?t|idk)\b|^(no|me|all|0|-\d+|99+)$|[(?]|(\S+ ){4}"
 
 
 class Named(NamedTuple):
-    """Row r is that of node `listeners[r]`. Row `rows[k]` names node `speakers[k]`."""
+    """Row r is that of node `listeners[r]`. The `lines` of the ties are their rows, from 0."""
 
-    nodes: tuple[Hashable, ...]
+    ties: Ties
     listeners: Integers
-    rows: Integers
-    speakers: Integers
-    is_survey: bool
+    once_each: bool  # it is a survey, and nobody has two rows
+    is_form: bool  # a respondent's row may name several
     has_codes: bool
 
 
@@ -38,20 +37,22 @@ def name_agents(
 ) -> Named:
     """Nodes come in the file's order. If `survey` is None, it is one if each has one row."""
     n_rows, notes = len(listeners), reading.report.notes
+    if matches(listeners[:SAMPLE], ",").all():  # Lee, Ann, Roy, Bob
+        answers = pc.replace_substring_regex(answers, "([^,;]+,[^,;]+),", r"\1;")
     encoded = pa.concat_arrays([listeners, answers]).dictionary_encode()
     written, codes = encoded.dictionary, encoded.indices.to_numpy()
     listens = np.bincount(codes[:n_rows], minlength=len(written)) > 0
-    once_each = bool(survey or listens.sum() == n_rows)
-    spaces = [" +"] if once_each and is_number(listeners[:SAMPLE]).all() else []
-    for marks in (*BETWEEN_NAMES, *spaces) if once_each else (BETWEEN_NAMES[0], ","):
-        if (listed := _lists_names(written, listens, marks)[codes[n_rows:]]).any():
-            marked = pc.if_else(listed, pc.replace_substring_regex(answers, marks, "\0"), answers)
+    once_each = bool(listens.sum() == n_rows)
+    is_survey = once_each if survey is None else survey
+    marks = (*BETWEEN_NAMES, " +") if once_each or survey else (BETWEEN_NAMES[0], ",")
+    for mark in marks:
+        if (listed := _lists_names(written, listens, mark)[codes[n_rows:]]).any():
+            marked = pc.if_else(listed, pc.replace_substring_regex(answers, mark, "\0"), answers)
             split = pc.split_pattern(marked, "\0")
             answers = pc.utf8_trim_whitespace(split.flatten())
             rows = rows[pc.list_parent_indices(split).to_numpy()]
             notes.append(f"Split {counted(listed.sum(), 'cell')} into several names.")
             return name_agents(listeners, answers, rows, reading, survey)
-    is_survey = once_each and survey is not False
     nobody = _means_nobody(written, listens, is_survey, reading)
     if gaps := written.filter(nobody).to_pylist():
         notes.append(f"Read {some_of(gaps)} as nobody in {counted(nobody[codes].sum(), 'cell')}.")
@@ -62,20 +63,23 @@ def name_agents(
     absent = np.flatnonzero(np.bincount(codes[:n_rows], minlength=len(nodes)) == 0)
     if is_survey and len(absent):
         notes.append(f"Named, but without a row: {some_of([nodes[k] for k in absent.tolist()])}.")
-    has_codes = bool({*gaps} & {*reading.codes})
-    return Named(nodes, codes[:n_rows], rows, codes[n_rows:], is_survey, has_codes)
+    ties = Ties(nodes, codes[rows], codes[n_rows:], rows)
+    once_each = is_survey and len(nodes) - len(absent) == n_rows
+    is_form = bool(survey or (survey is None and (np.diff(rows) == 0).any()))
+    return Named(ties, codes[:n_rows], once_each, is_form, bool({*gaps} & {*reading.codes}))
 
 
-def _lists_names(written: Texts, listens: Flags, marks: str) -> Flags:
+def _lists_names(written: Texts, listens: Flags, mark: str) -> Flags:
     """Forms put all the boxes that someone ticked in one cell: `Ann, Bob` or `Ann;Bob`."""
     listed = ~listens
-    listed[listed] = matches(written.filter(listed), marks)
+    listed[listed] = matches(written.filter(listed), mark)
     if listed.any():
         listed &= ~mask(pc.is_in(pc.utf8_lower(written), texts(["n/a", "#n/a"])))
         some = pc.utf8_lower(written.filter(listed)[: 10 * SAMPLE])
-        pieces = pc.split_pattern_regex(some, marks).flatten()
-        people = pc.utf8_lower(written.filter(listens))
-        listed &= mask(pc.is_in(people, pc.utf8_trim_whitespace(pieces))).any()
+        pieces = pc.utf8_trim_whitespace(pc.split_pattern_regex(some, mark).flatten())
+        are_people = mask(pc.is_in(pieces, pc.utf8_lower(written.filter(listens))))
+        is_strict = mark == " +" and not is_number(pieces).all()  # most full names hold a space
+        listed &= (len(some) > 1 and are_people.all()) if is_strict else are_people.any()
     return listed
 
 

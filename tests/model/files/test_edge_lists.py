@@ -277,7 +277,7 @@ CONTACTS = "".join(f"{31220 + 500 * k} {k % 4} {(k + 1) % 4}\n" for k in range(1
         ("1 2\n2 3\n3 4\nl 4\n", "not numbers like the rest: 'l'", {"missing": []}),
         ("a:b\nb:a\n", "have one column", {"separator": ":"}),
         ("4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", "numbers of nodes and edges", {"header": True}),
-        ("Wave 1\n1 2\n2 3\n3 1\n", "'Wave' stands above numbers", {"header": True}),
+        ("Wave 1\n1 2\n2 3\n3 1\n", "not numbers like the rest: 'Wave'", {"missing": []}),
         ("from,to,calls\na,b,2\nb,c,0\nc,d,3\n", "whether it exists", {"weight": "calls"}),
         (CONTACTS, "column 2 listen to column 3", {"source": 2, "target": 3}),
     ],

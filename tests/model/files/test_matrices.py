@@ -96,8 +96,18 @@ def test_a_column_without_a_row_may_be_an_agent_who_did_not_answer(read, asked):
 def test_ticked_boxes_that_hold_names_and_words_that_are_no_weights(read):
     content = "Name,Whom? - a,Whom? - b\na,,b\nb,,\n"
     assert read(content).edges == {("a", "b"): 1}
+    assert read(content.replace(",,b", ",,Often")).edges == {("a", "b"): 1}
     with pytest.raises(InputError, match="line 2: 'Often'"):
-        read(content.replace(",,b", ",,Often"))
+        read(content.replace(",,b", ",2,Often"))
+
+
+def test_totals_are_no_agents(read):
+    result = read(",a,b,Total\na,0,1,1\nb,1,0,1\nTotal,1,1,2\n")
+    assert result.edges == {("a", "b"): 1, ("b", "a"): 1}
+
+
+def test_a_first_row_that_counts_up_may_be_values(read):
+    assert read("0,1,2,3\n5,0,1,1\n2,1,0,7\n4,4,1,0\n").edges[0, 3] == 3
 
 
 def test_a_column_of_text_is_no_agent(read):
@@ -164,8 +174,7 @@ def test_fractions_cannot_be_agents(read):
         (",a,b,c\na,0,1,0\nb,1,0,-1\nc,1,1,0\n", "(?s)line 3.*--negative drop"),
         (",a,b,c\na,0,1,0\nb,1,0,1\nd,1,1,0\n", r"rows without a column \('d'\)"),
         (",a,b,b\na,0,1,0\nb,1,0,1\nb,1,1,0\n", "more than one row"),
-        (",a,b,Total\na,0,1,1\nb,1,0,1\nTotal,1,1,2\n", "'Total', is no agent"),
-        (",a,b,c\na,0,1,0\nb,0,0,1\nc,1,0,0\nSource: me,,,\n", "line 5: 'Source: me'"),
+        (",a,b,c\na,0,1,0\nb,0,0,1\nc,1,0,0\nSource: me,,,\n", "no column: 'Source: me'"),
     ],
 )
 def test_a_broken_matrix_is_not_read_as_a_list(read, content, message):
