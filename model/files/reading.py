@@ -20,7 +20,7 @@ from .values import read_numbers
 
 EVERY_RELATION = "all"
 _MOST_OFFERED = 100
-_UNLIKELY = re.compile(r"\b(never|not|dislik|avoid|enem|least|worst|unnamed)|^-", re.I)
+_UNLIKELY = re.compile(r"\b(never|no[nt]?\b|nein|dislik|avoid|enem|least|worst|unnamed)|^-", re.I)
 
 
 @dataclass(frozen=True)

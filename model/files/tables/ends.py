@@ -90,7 +90,8 @@ def _find_surveys(columns: Columns, source: tuple[int, ...], named: set[int]) ->
     asks = {k: known.question_of(columns.names[k]) or f"column {k + 1}" for k in usable}
     answers = {k: [*map(_pieces, _lower(some, (k,)))] for k in usable}
     pieces = texts(list({piece for cells in answers.values() for cell in cells for piece in cell}))
-    numbers = [k for k in columns.could_name_agents if not columns.holds_marks(k)]
+    scale = min(7, len(some.body) // 2)  # fewer distinct numbers could be ratings
+    numbers = [k for k in columns.could_name_agents if len(some.sample[k].unique()) > scale]
     free = [k for k in usable if k not in named][:_MOST_SOURCES]
     full_names = [two[::n] for two in pairwise(k for k in free if k in words) for n in (1, -1)]
     surveys: dict[tuple[str, ...], Survey] = {}  # a form may record a name and also ask for it

@@ -46,7 +46,7 @@ def find_matrix(grid: Grid, reading: Reading) -> Matrix | None:
             return found
         found, numbers = _by_shape(head, grid[top:], reading), is_number(texts(head))
         is_wide = grid.separator != SPACE and grid.n_filled[top] >= max(width - 1, 2)
-        if found or is_wide or 2 * numbers.sum() > len(head) > 1:
+        if found or (is_wide and grid.row(top + 1)[0]) or 2 * numbers.sum() > len(head) > 1:
             return found
     return None
 

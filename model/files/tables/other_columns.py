@@ -56,10 +56,10 @@ def sorts_ties(words: Texts, ties: Ties) -> bool:
 
 
 def _tells_waves_apart(cells: Texts, ties: Ties) -> bool:
-    """Whether pairs come again, but never under the same one of a few values."""
+    """Whether pairs come again, but seldom under the same one of a few values."""
     codes = cells.dictionary_encode().indices.to_numpy().astype(np.int64)
-    is_few = 4 * codes.max(initial=0) < len(codes)
-    return bool(is_few and 10 * _recur(ties) > len(codes) and not _recur(ties, codes))
+    is_few, again = 4 * codes.max(initial=0) < len(codes), _recur(ties)
+    return bool(is_few and 10 * again > len(codes) and 10 * _recur(ties, codes) < again)
 
 
 def find_weight(

@@ -48,6 +48,7 @@ NUMBERS = ["1", "2", "3", "4"]
         (text(["V1", "V2", "V3", "V4"]), ["V1", "V2", "V3", "V4"]),
         ("Advice,,,,\n,Advisers,,,\n" + text(["", *NAMES], NAMES), NAMES),
         (text(["", *NAMES], NAMES).replace("\n", ",checked\n"), NAMES),
+        (",7B,7B,7C,7C\n" + text(["", *NAMES], NAMES), NAMES),
         (text(None, list("abcd")), list("abcd")),
     ],
 )

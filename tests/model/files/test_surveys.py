@@ -219,6 +219,12 @@ def test_a_roster_is_no_network(asked, content):
     assert asked(content).option == "source"
 
 
+def test_ratings_beside_numbered_friends_are_no_question(read):
+    rows = [[k, k % 5 + 1, k % 20 + 1, (k + 2) % 20 + 1] for k in range(1, 21)]
+    edges = read(table("id|mood|friend1|friend2", rows)).edges
+    assert set(edges) == {(row[0], friend) for row in rows for friend in row[2:]}
+
+
 def test_ids_from_zero_are_not_marks(read):
     assert len(read("ego,nominee1,nominee2\n0,1,2\n1,0,2\n2,0,1\n").edges) == 6
 
