@@ -54,10 +54,10 @@ def find_matrix(grid: Grid, reading: Reading) -> Matrix | None:
 def _by_labels(head: list[str], grid: Grid, reading: Reading) -> Matrix | None:
     """Columns named after those who have rows. A form puts the time and the like first."""
     below, n_words = grid[1:], int(np.append(is_number(texts(head[1:_PEEK])), True).argmax())
-    for k in range(min(len(head) - 1, n_words + 1)):
+    for k in range(min(len(head), n_words + 1)):
         rows = [tidy(cell) for cell in below.column(k).to_pylist()]
         people = set(rows) - {""}
-        names = [name * (j > k or name in people) for j, name in enumerate(head)]
+        names = [n * (j > k or (j < k and (n in people or "[" in n))) for j, n in enumerate(head)]
         if not k and head[0] and (len(head) < np.median(below.used) or {*head} == people):
             names = ["", *head]  # R and space-separated files leave out the corner cell
         if not k and _is_renamed(rows, names[1:]) and _are_values(_corner(below, 1)):
@@ -65,7 +65,7 @@ def _by_labels(head: list[str], grid: Grid, reading: Reading) -> Matrix | None:
             return Matrix(below, rows, ["", *rows])
         parts = [None if name in people else _IN_A_FORM.fullmatch(name[:1000]) for name in names]
         asked = list(dict.fromkeys(part[1] for part in parts if part and part[2] in people))
-        names = [part[2] if part else "" for part in parts] if asked else ["", *names[1:]]
+        names = [part[2] if part else "" for part in parts] if asked else names
         shared = [j for j, name in enumerate(names) if name in people]
         if len(shared) < 2 or 2 * len(shared) <= len(rows):
             continue

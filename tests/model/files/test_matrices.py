@@ -102,6 +102,12 @@ def test_ticked_boxes_that_hold_names_and_words_that_are_no_weights(read):
         read(content.replace(",,b", ",2,Often"))
 
 
+@pytest.mark.parametrize("header", ["a,b,c,Name", "Ask [a],Ask [b],Ask [c],Name"])
+def test_the_names_may_come_last(read, header):
+    result = read(header + "\n,x,,a\n,,x,b\nx,,,c\n")
+    assert set(result.edges) == {("a", "b"), ("b", "c"), ("c", "a")}
+
+
 def test_totals_are_no_agents(read):
     result = read(",a,b,Total\na,0,1,1\nb,1,0,1\nTotal,1,1,2\n")
     assert result.edges == {("a", "b"): 1, ("b", "a"): 1}
