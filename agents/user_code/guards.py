@@ -101,6 +101,21 @@ def _take_a_turn(typing_context: Any, turns: Any) -> Any:
     return numba_types.int64(numba_types.int64), generate
 
 
+def _assume_in_range(typing_context: Any, index: Any, array: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        if isinstance(index, numba_types.Integer):
+            at = context.cast(builder, arguments[0], index, numba_types.intp)
+            length = builder.extract_value(
+                context.make_array(array)(context, builder, arguments[1]).shape, 0
+            )
+            builder.assume(builder.icmp_signed(">=", at, at.type(0)))
+            builder.assume(builder.icmp_signed("<", at, length))
+        return context.get_dummy_value()
+
+    return numba_types.none(index, array), generate
+
+
+_ASSUME_IN_RANGE = intrinsic(_assume_in_range)
 _REFUSE_NEGATIVE, _TAKE_A_TURN = intrinsic(_refuse_negative), intrinsic(_take_a_turn)
 
 
@@ -117,7 +132,11 @@ class _AddGuards(FunctionPass):
             block.body = [
                 each
                 for statement in block.body
-                for each in (*_index_checks(state.func_ir, block, statement), statement)
+                for each in (
+                    *_index_checks(state.func_ir, block, statement),
+                    statement,
+                    *_known_ranges(state.func_ir, block, statement),
+                )
             ]
         entry = blocks[min(blocks)]
         headers = [blocks[label] for label in compute_cfg_from_blocks(blocks).loops()]
@@ -146,6 +165,30 @@ def _index_checks(function: Any, block: Any, statement: Any) -> list[Any]:
         if not isinstance(guard(get_definition, function, part), ir.Const)
         for each in _call(block, _REFUSE_NEGATIVE, [container, part], statement.loc)
     ]
+
+
+def _known_ranges(function: Any, block: Any, statement: Any) -> list[Any]:
+    """A tie from `ties` and an agent from `minds.neighbour` are in range, and need no checks."""
+
+    def source(value: Any, op: str) -> Any:
+        found = guard(get_definition, function, value)
+        return found if getattr(found, "op", "") == op else None
+
+    value, minds = getattr(statement, "value", None), None
+    op = getattr(value, "op", "")
+    if op == "getitem" and (array := source(value.value, "getattr")) and array.attr == "neighbour":
+        minds, like = array.value, "self_confidence"
+    elif op == "pair_first" and (turn := source(value.value, "iternext")):
+        call = (loop := source(turn.value, "getiter")) and source(loop.value, "call")
+        callee = call and call.args and guard(get_definition, function, call.func)
+        if getattr(callee, "__dict__", {}).get("value") is _checked_ties:
+            minds, like = call.args[0], "neighbour"
+    if minds is None or not isinstance(guard(get_definition, function, minds), ir.Arg):
+        return []
+    at = statement.loc
+    array = block.scope.make_temp(at)
+    lookup = ir.Assign(ir.Expr.getattr(minds, like, at), array, at)
+    return [lookup, *_call(block, _ASSUME_IN_RANGE, [statement.target, array], at)]
 
 
 def _call(

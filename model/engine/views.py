@@ -22,8 +22,8 @@ def view_of(reads: Reads, parameters: Sequence[str], moved: Mapping[str, str]) -
 
     `moved` says where else to find a field, as in {"counts": "talk.held_counts"}.
     """
-    # The first two make it a tuple of mixed types, which is laid out as Minds is.
-    names = list(dict.fromkeys(["n_states", "delta", *sorted(reads.fields)]))
+    # The guards use the first three. Their mixed types also lay it out as Minds is.
+    names = list(dict.fromkeys(["n_states", "self_confidence", "neighbour", *sorted(reads.fields)]))
     writable = WORKED_IN | reads.written
     kind = namedtuple("Minds", names)  # type: ignore[misc]
 
