@@ -174,7 +174,8 @@ def _known_ranges(function: Any, block: Any, statement: Any) -> list[Any]:
         found = guard(get_definition, function, value)
         return found if getattr(found, "op", "") == op else None
 
-    value, minds = getattr(statement, "value", None), None
+    value: Any = getattr(statement, "value", None)
+    minds = None
     op = getattr(value, "op", "")
     if op == "getitem" and (array := source(value.value, "getattr")) and array.attr == "neighbour":
         minds, like = array.value, "self_confidence"

@@ -17,7 +17,7 @@ from ...agents.user_code.reading import Reads
 from ...agents.user_code.snapshots import Function
 from .round import Parts
 from .rule_checks import checked_declare, checked_update
-from .views import view_of
+from .views import view_of, with_score_on_the_stack
 
 
 class Talking(StrEnum):
@@ -83,6 +83,8 @@ def assemble(
     declare = usable(rule.declare, habits.declare, {})
     if not prepared.is_built_in:
         update = checked_update(update, rule.in_probabilities)
+        if "score" not in habits.update.others:
+            update = _in_registers(update)
     if talking == Talking.BY_TIE:
         update = _after_recalling(update, habits.update)
     has_speech = talking != Talking.PLAIN
@@ -97,6 +99,19 @@ def assemble(
         reads_signals=habits.reads({"signal"}),
         reads_beliefs=habits.reads(BELIEFS),
     )
+
+
+def _in_registers(update: Function) -> Function:
+    """For an update that touches no other row of `score`."""
+
+    @compiled
+    def update_and_store(minds: Minds, i: int) -> None:
+        local = with_score_on_the_stack(minds, i)
+        update(local, i)
+        for state in range(minds.n_states):
+            minds.score[i, state] = local.score[i, state]
+
+    return update_and_store
 
 
 def _after_recalling(update: Function, reads: Reads) -> Function:

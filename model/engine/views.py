@@ -4,7 +4,7 @@ from collections import namedtuple
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from numba.core import types
+from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from ...agents import Minds
@@ -72,6 +72,28 @@ def _with_known_shape(
     if kind.ndim == 2 and width:
         array.shape = builder.insert_value(array.shape, context.get_constant(types.intp, width), 1)
     return array._getvalue()
+
+
+def _with_score_on_the_stack(typing_context: Any, minds: Any, i: Any) -> Any:
+    """The same minds, with a `score` of which only row i exists, where it can stay in registers."""
+    width, at = getattr(minds.types[0], "literal_value", 0), minds.fields.index("score")
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        whole, agent = arguments
+        if not width:
+            return whole
+        score = context.make_array(minds.types[at])(
+            context, builder, builder.extract_value(whole, at)
+        )
+        row = cgutils.alloca_once(builder, context.get_value_type(types.float64), width)
+        score.data = builder.gep(row, [builder.mul(agent, agent.type(-width))])
+        score.shape = builder.insert_value(score.shape, agent.type(width), 1)
+        return builder.insert_value(whole, score._getvalue(), at)
+
+    return minds(minds, types.int64), generate
+
+
+with_score_on_the_stack: Any = intrinsic(_with_score_on_the_stack)
 
 
 def _with_fixed_states(typing_context: Any, minds: Any, n_states: Any) -> Any:
