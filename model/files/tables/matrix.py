@@ -60,7 +60,8 @@ def _by_labels(head: list[str], grid: Grid, reading: Reading) -> Matrix | None:
         names = [n * (j > k or (j < k and (n in people or "[" in n))) for j, n in enumerate(head)]
         if not k and head[0] and (len(head) < np.median(below.used) or {*head} == people):
             names = ["", *head]  # R and space-separated files leave out the corner cell
-        if not k and _is_renamed(rows, names[1:]) and _are_values(_corner(below, 1)):
+        is_header = not k and (not head[0] or not is_value(texts(head[:_PEEK])).all())
+        if is_header and _is_renamed(rows, names[1:]) and _are_values(_corner(below, 1)):
             reading.report.notes.append("Matched columns to rows by position; their labels differ.")
             return Matrix(below, rows, ["", *rows])
         parts = [None if name in people else _IN_A_FORM.fullmatch(name[:1000]) for name in names]
@@ -83,9 +84,10 @@ def _by_labels(head: list[str], grid: Grid, reading: Reading) -> Matrix | None:
 
 def _are_labels(numbers: list[str], rows: list[str], grid: Grid) -> bool:
     """They may instead be a first row of values, or the 0, 1 and 2 above a list from pandas."""
-    if len(numbers) < grid.used[0] and is_number(grid.column(0))[0]:
-        return rows == numbers and len(rows) > 3 and _numbered(rows)
     is_distinct = len({*numbers}) == len(numbers) > min(4, len(rows) - 1)
+    if len(numbers) < grid.used[0] and is_number(grid.column(0))[0]:
+        is_plain = _numbered(rows) or bool(is_binary(_corner(grid[1:], 1)).all())
+        return is_distinct and rows == numbers and len(rows) > 3 and is_plain
     return is_distinct and (rows == numbers or not is_missing(_diagonal(grid)).all())
 
 
@@ -124,8 +126,7 @@ def _is_renamed(rows: list[str], columns: list[str]) -> bool:
     if not 2 < len(rows) == len(columns) or {*rows} == {*columns}:
         return False
     pairs = zip(map(plain, rows), map(plain, columns), strict=True)
-    is_counted = _numbered(columns, "[VX]?") and not is_value(texts(rows + columns)).all()
-    return is_counted or all(column in (row, "x" + row) for row, column in pairs)
+    return _numbered(columns, "[VX]?") or all(column in (row, "x" + row) for row, column in pairs)
 
 
 def _numbered(names: list[str], prefix: str = r"\D*") -> bool:

@@ -81,9 +81,7 @@ def find_weight(
     if len(usual) == 1:
         return usual[0]
     # Where every pair has a row, something else must say which of them are ties.
-    size = len(ties.nodes)
-    has_all = size > 2 and len(ties.lines) >= size * (size - 1) / 2 and not _recur(_some(ties))
-    marks = [k for k in numeric if has_all and is_absent(columns.body.column(k)).any()]
+    marks = [k for k in numeric if _lists_all_pairs(ties) and is_absent(columns.joined((k,))).any()]
     if not usual and len(marks) == 1 and is_binary(columns.body.column(marks[0])).all():
         return marks[0]
     candidates = usual or marks or [k for k in numeric if k in doubtful]
@@ -115,3 +113,11 @@ def _recur(ties: Ties, within: Integers | int = 0) -> int:
     """How many ties repeat the pair of another, and its value in `within`."""
     pairs = (within * len(ties.nodes) + ties.listeners) * len(ties.nodes) + ties.speakers
     return len(pairs) - len(np.unique(pairs))
+
+
+def _lists_all_pairs(ties: Ties) -> bool:
+    size, ends = len(ties.nodes), (ties.listeners, ties.speakers)
+    if size < 3 or len(ties.lines) < (n_pairs := size * (size - 1) // 2):
+        return False
+    pairs = np.minimum(*ends) * size + np.maximum(*ends)
+    return len(np.unique(pairs[ends[0] != ends[1]])) == n_pairs

@@ -272,6 +272,7 @@ CONTACTS = "".join(f"{31220 + 500 * k} {k % 4} {(k + 1) % 4}\n" for k in range(1
         ("from,to\nZoë,Ann\n".encode("cp1252"), "line 2 is not UTF-8", {"encoding": "cp1252"}),
         ("from,to,count,score\na,b,1,2\n", "'count' and 'score' could say", {"weight": "count"}),
         ("from,to,kin\na,b,0\nb,c,1\nc,d,1\n", "whether it exists", {"unweighted": True}),
+        ("from,to,kin\na,b,0\nb,a,1\nb,c,1\n", "whether it exists", {"unweighted": True}),
         ("1 2\n2 3\n3 1 2 4\n4 1\n5 1\n", "line 3 ('3 1 2 4') does not", {"layout": "lists"}),
         ("a,b,c\nb,c,a\nc,a,d\nd,a,b\n", "more than one way", {"source": 1, "target": [2, 3]}),
         ("1 2\n2 3\n3 4\nl 4\n", "not numbers like the rest: 'l'", {"missing": []}),

@@ -49,6 +49,7 @@ NUMBERS = ["1", "2", "3", "4"]
         ("Advice,,,,\n,Advisers,,,\n" + text(["", *NAMES], NAMES), NAMES),
         (text(["", *NAMES], NAMES).replace("\n", ",checked\n"), NAMES),
         (",7B,7B,7C,7C\n" + text(["", *NAMES], NAMES), NAMES),
+        (text(["", "0", "1", "2", "3"], ["11", "12", "13", "14"]), [11, 12, 13, 14]),
         (text(None, list("abcd")), list("abcd")),
     ],
 )
@@ -106,6 +107,11 @@ def test_ticked_boxes_that_hold_names_and_words_that_are_no_weights(read):
 def test_the_names_may_come_last(read, header):
     result = read(header + "\n,x,,a\n,,x,b\nx,,,c\n")
     assert set(result.edges) == {("a", "b"), ("b", "c"), ("c", "a")}
+
+
+def test_numbers_in_any_order_may_label_a_matrix_of_marks(read):
+    result = read("0,3,1,2,4\n3,0,1,0,0\n1,0,0,0,1\n2,0,0,0,0\n4,0,0,1,0\n")
+    assert set(result.edges) == {(3, 1), (1, 4), (4, 2)}
 
 
 def test_totals_are_no_agents(read):
