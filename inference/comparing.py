@@ -23,7 +23,8 @@ def is_clearly_better(best: FittedRule, terms: Floats, n_parameters: int, sample
     if terms.min() == -math.inf:
         return True
     leads = np.bincount(sample.units, best.terms - terms)
-    lead = leads.sum() - (best.n_parameters - n_parameters)
+    # Having fewer parameters is a reason to prefer a rule, but no evidence against the other.
+    lead = leads.sum() - max(best.n_parameters - n_parameters, 0)
     if len(leads) < 2 or 2 * lead < LEAST_AIC_LEAD:
         return False
     return bool(lead > stdtrit(len(leads) - 1, QUANTILE) * leads.std(ddof=1) * len(leads) ** 0.5)

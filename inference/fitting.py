@@ -74,6 +74,8 @@ def fit(
     own_code, bounds = Code.of(code), bounds or {}
     society = {name: value for name, value in society.items() if value is not None}
     chosen = _rules(rules, own_code)
+    if code is not None and not own_code.rules:
+        raise InputError("code would have no effect: it holds no Rule.")
     offered = {rule: parameters_for(rule, bounds) for rule in chosen}
     known = {name for parameters in offered.values() for name in parameters}
     asked = None if free is None else _checked_free(free, known, society)
@@ -182,10 +184,11 @@ def _model(arguments: Mapping[str, Any]) -> SocialLearningModel:
         raise InputError("loss cannot be fitted: the data does not say who missed which message.")
     if "samples" in model.society.options:
         raise InputError("samples cannot be fitted: the data has one declaration a round.")
-    for event in model.events_to_come:
+    assert model.history
+    for event in model.history[1]:
         for key in event.changes.keys() - {"true_state"}:
             raise InputError(
                 f"A fit needs one society throughout, and {key} changes after round "
-                f"{event.round:,}. Fit the rounds up to that one, without the event."
+                f"{event.round:,}. Leave out the event, and the data that follows it."
             )
     return model

@@ -44,18 +44,26 @@ class Likelihood:
         self._own = engine.prepared.own_parameters
         self._shares, self._hears_nobody = society.trust.data.copy(), society.self_confidence
         self._replay = Replay(engine, record)
+        self.size = self._replay.n_scored
         self._latest: tuple[list[float], Floats] | None = None
 
     def __call__(self, values: Floats, totals: Floats | None = None) -> Floats:
         """By scored declaration. `totals` is as in `Replay.chances`."""
         listed = values.tolist()
         if self._latest is None or self._latest[0] != listed or totals is not None:
-            for name, value in zip(self.names, listed, strict=True):
-                self._set(name, value)
+            self._set_all(listed)
             chances = self._replay.chances(self._delta, totals)
             np.maximum(chances, LEAST_CHANCE, out=chances)
             self._latest = listed, np.log(chances, out=chances)
         return self._latest[1]
+
+    def score_gaps(self, values: Floats) -> Floats:
+        self._set_all(values.tolist())
+        return self._replay.score_gaps(self._delta)
+
+    def _set_all(self, values: list[float]) -> None:
+        for name, value in zip(self.names, values, strict=True):
+            self._set(name, value)
 
     def _set(self, name: str, value: float) -> None:
         minds = self._minds

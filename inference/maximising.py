@@ -3,101 +3,52 @@
 import itertools
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 
-from ..common.arrays import Flags, Floats
-from ..common.errors import InputError
-from .likelihood import Likelihood
+from ..common.arrays import Floats
+from .surface import Point, Surface, with_value
 
-# The step of a first difference, as a share of the parameter's scale.
-STEP = 1e-7
 # A climb ends once a step gains less than this much log-likelihood for each declaration.
 TOLERANCE = 1e-11
 # Log-likelihoods that differ by less are the same.
 SAME = 1e-6
 MOST_CLIMBS = 8
 MOST_TRIALS = 400
-N_STARTS = 3
+N_STARTS = 2
 N_SCANNED = 100
 
 
-class Point(NamedTuple):
-    values: Floats
-    height: float  # the log-likelihood
-
-
-class Surface:
-    """The log-likelihood of all the scored declarations, or of those that are `kept`."""
-
-    def __init__(self, likelihood: Likelihood, kept: Flags | None = None) -> None:
-        self.likelihood, self._kept = likelihood, kept
-        self.least, self.most = likelihood.least, likelihood.most
-        self._slopes: tuple[object, Floats] = None, np.empty(0)
-
-    def terms(self, values: Floats) -> Floats:
-        terms = self.likelihood(values)
-        return terms if self._kept is None else terms[self._kept]
-
-    def at(self, values: Floats) -> Point:
-        values = np.minimum(np.maximum(values, self.least), self.most)
-        try:
-            return Point(values, float(self.terms(values).sum()))
-        except InputError:  # a user's rule breaks down at these values
-            return Point(values, -math.inf)
-
-    def scales(self, values: Floats) -> Floats:
-        pairs = zip(self.likelihood.free, values.tolist(), strict=True)
-        return np.array([parameter.scale(value) for parameter, value in pairs], float)
-
-    def slopes(self, values: Floats, moving: Sequence[int]) -> Floats:
-        """(moving parameters, declarations): the derivative of each term."""
-        key = values.tolist(), list(moving)
-        if self._slopes[0] != key:
-            here, steps = self.terms(values), STEP * self.scales(values)
-            slopes = np.zeros((len(moving), len(here)))
-            for row, k in zip(slopes, moving, strict=True):
-                step = steps[k] if values[k] + steps[k] <= self.most[k] else -steps[k]
-                if self.at(moved := with_value(values, k, values[k] + step)).height > -math.inf:
-                    np.subtract(self.terms(moved), here, out=row)
-                    row /= step
-            self._slopes = key, slopes
-        return self._slopes[1]
-
-
-def with_value(values: Floats, k: int, value: float) -> Floats:
-    changed = values.copy()
-    changed[k] = value
-    return changed
-
-
-def search(surface: Surface, has_one_maximum: bool) -> Point:
+def search(surface: Surface) -> Point:
     """Climb from the best of a grid of trials, since a rule may have several peaks."""
     free = surface.likelihood.free
     start = np.array([parameter.start for parameter in free], float)
-    surface.terms(start)  # a fault in the rule shows here, with its message
-    starts = [surface.at(start)]
-    if not has_one_maximum:
-        trials = [parameter.trials for parameter in free]
-        if math.prod(map(len, trials)) <= MOST_TRIALS:
-            grid = np.array(list(itertools.product(*trials)), float)
-        else:
-            choose = np.random.default_rng(0).choice
-            grid = np.column_stack([choose(values, MOST_TRIALS) for values in trials])
-        # Keyed by height, so that a parameter without effect does not fill the list with twins.
-        tried = {point.height: point for point in (*map(surface.at, grid), *starts)}
-        heights = sorted(tried.keys() - {-math.inf}, reverse=True)
-        starts = [tried[height] for height in heights[:N_STARTS]]
-    everything = range(len(free))
-    return across_plateaus(surface, _highest([climb(surface, it, everything) for it in starts]))
+    first = Point(start, surface.height(start))  # a fault in the rule shows here, with its message
+    trials = [parameter.trials for parameter in free]
+    if math.prod(map(len, trials)) <= MOST_TRIALS:
+        grid = np.array(list(itertools.product(*trials)), float)
+    else:
+        choose = np.random.default_rng(0).choice
+        grid = np.column_stack([choose(values, MOST_TRIALS) for values in trials])
+    # Keyed by height, so that a parameter without effect does not fill the list with twins.
+    tried = {point.height: point for point in (*map(surface.at, grid), first)}
+    ranked = [tried[height] for height in sorted(tried, reverse=True)]
+    starts = {point.height: point for point in ranked[:N_STARTS]}
+    # A second peak often lies far out: say, with much lapse and great sharpness.
+    for k, values in enumerate(trials):
+        far = next((point for point in ranked if point.values[k] == values[-1]), ranked[0])
+        starts[far.height] = far
+    peaks = [climb(surface, point, range(len(free))) for point in starts.values()]
+    return across_plateaus(surface, _highest(peaks))
 
 
 def across_plateaus(surface: Surface, point: Point) -> Point:
     """A parameter that acts in steps, as weights do on a majority, has no slope to follow."""
     everything = range(len(point.values))
-    for k in np.flatnonzero(~surface.slopes(point.values, everything).any(axis=1)).tolist():
+    for k in np.flatnonzero(
+        surface.derivatives(point.values, everything)[1].diagonal() == 0
+    ).tolist():
         best = _highest(scan(surface, point, k))
         if best.height > point.height + SAME:
             point = climb(surface, best, everything)
@@ -120,11 +71,11 @@ def climb(surface: Surface, point: Point, moving: Sequence[int], enough: float =
     """To the nearest peak, by the parameters that are `moving`, or to within `enough` of it."""
     if not moving or point.height == -math.inf:
         return point
+    tolerance = max(enough, TOLERANCE * surface.size)
     for _ in range(MOST_CLIMBS):
-        slopes = surface.slopes(point.values, moving)
-        tolerance = max(enough, TOLERANCE * slopes.shape[1])
-        axes = _round_axes(slopes, surface.scales(point.values)[moving])
-        if np.square(slopes.sum(axis=1) @ axes).sum() < tolerance:
+        gradient, information = surface.derivatives(point.values, moving)
+        axes = _round_axes(information, surface.scales(point.values)[moving])
+        if np.square(gradient @ axes).sum() < tolerance:
             break
         last, point = point, _climb_along(surface, point, moving, axes, tolerance)
         if point.height - last.height < 10 * tolerance:
@@ -132,12 +83,12 @@ def climb(surface: Surface, point: Point, moving: Sequence[int], enough: float =
     return point
 
 
-def _round_axes(slopes: Floats, scales: Floats) -> Floats:
+def _round_axes(information: Floats, scales: Floats) -> Floats:
     """Directions in which the peak is about round, so that the first step is nearly Newton's.
 
-    The slopes' outer product stands in for the curvature. Adding 1 keeps steps within scale.
+    Adding 1 keeps steps within scale.
     """
-    sizes, directions = np.linalg.eigh(slopes @ slopes.T * np.outer(scales, scales))
+    sizes, directions = np.linalg.eigh(information * np.outer(scales, scales))
     axes: Floats = scales[:, None] * directions / np.sqrt(np.maximum(sizes, 0) + 1)
     return axes
 
@@ -155,7 +106,7 @@ def _climb_along(
             return start
         values, moved = start.values.copy(), origin + axes @ position
         for bound in (least, most):  # the optimiser meets a bound only up to rounding
-            moved = np.where(np.abs(moved - bound) < 1e-10 * scales, bound, moved)
+            moved = np.where(np.abs(moved - bound) < 1e-8 * scales, bound, moved)
         values[moving] = moved
         point = surface.at(values)
         best = point if point.height > best.height else best
@@ -167,7 +118,7 @@ def _climb_along(
     def gradient(position: Floats) -> Floats:
         if (point := visit(position)).height == -math.inf:
             return np.zeros(len(position))
-        return -surface.slopes(point.values, moving).sum(axis=1) @ axes
+        return -surface.derivatives(point.values, moving)[0] @ axes
 
     walls, room = np.vstack([axes, -axes]), np.concatenate([origin - least, most - origin])
     inside = {"type": "ineq", "fun": lambda at: walls @ at + room, "jac": lambda at: walls}

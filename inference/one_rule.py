@@ -6,13 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..agents import RULES, Rule
+from ..agents import Rule
 from ..common.arrays import Floats
 from ..model.society.society import Society
 from .likelihood import IMPOSSIBLE, Likelihood
-from .maximising import Point, Surface, across_plateaus, climb, search
+from .logit import LogitSurface, is_logit
+from .maximising import across_plateaus, climb, search
 from .parameters import Parameter
 from .sample import Sample
+from .surface import Point, Surface
 from .uncertainty import NO_EFFECT, Estimate, estimates
 
 
@@ -48,16 +50,19 @@ def fit_rule(
 ) -> FittedRule:
     """`if_impossible` are freed too if the rule gives no chance to some declaration."""
     likelihood = Likelihood(rule, society, given, sample.record, free)
-    surface = Surface(likelihood)
-    # Eq. 3 is a conditional logit in sharpness times the weights.
-    is_logit = rule == RULES["belief-samples"] and "lapse" not in society.options
-    peak = search(surface, is_logit and {*likelihood.names} <= {"self_confidence", "sharpness"})
+    surface: Surface
+    if is_logit(rule, society, likelihood.names):
+        surface = logit = LogitSurface.of(likelihood)
+        peak = logit.only_peak()
+    else:
+        surface = Surface(likelihood)
+        peak = search(surface)
     expected = np.zeros((len(sample.record.actions), society.n_states))
     terms = _with_zeros(likelihood(peak.values, expected))
     values = dict(zip(likelihood.names, peak.values.tolist(), strict=True))
     if terms.min() > -math.inf:
         found = estimates(surface, peak, sample.groups if sample.is_clustered else None)
-        return FittedRule(rule, values, found, terms, _held_out(likelihood, peak, sample), expected)
+        return FittedRule(rule, values, found, terms, _held_out(surface, peak, sample), expected)
     if if_impossible:
         return fit_rule(rule, society, given, sample, [*free, *if_impossible], ())
     return FittedRule(rule, values, [], terms, -math.inf if sample.held_out else math.nan, expected)
@@ -67,12 +72,12 @@ def _with_zeros(terms: Floats) -> Floats:
     return np.where(terms < IMPOSSIBLE, -math.inf, terms) if terms.min() < IMPOSSIBLE else terms
 
 
-def _held_out(likelihood: Likelihood, peak: Point, sample: Sample) -> float:
+def _held_out(surface: Surface, peak: Point, sample: Sample) -> float:
     """Each fold is scored at the values that suit the others. Everyone is still heard."""
     total = 0.0 if sample.held_out else math.nan
     for is_held_out in sample.folds():
-        rest = Surface(likelihood, ~is_held_out)
+        rest = surface.of_some(~is_held_out)
         best = climb(rest, rest.at(peak.values), range(len(peak.values)), enough=1e-7)
         best = across_plateaus(rest, best)
-        total += float(_with_zeros(likelihood(best.values)[is_held_out]).sum())
+        total += float(_with_zeros(surface.likelihood(best.values)[is_held_out]).sum())
     return total

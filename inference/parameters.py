@@ -37,8 +37,8 @@ SHARED = {
     parameter.name: parameter
     for parameter in (
         Parameter("self_confidence", 0.5, 0, 1, (0.03, 0.25, 0.5, 0.75, 0.97)),
-        Parameter("sharpness", 1, 0, MOST_SHARPNESS, (0.01, 0.1, 1, 4, 20), (False, True)),
-        Parameter("lapse", 0.1, 0, 1, (0.02, 0.3)),
+        Parameter("sharpness", 1, 0, MOST_SHARPNESS, (0.01, 0.1, 1, 4, 20, 500), (False, True)),
+        Parameter("lapse", 0.1, 0, 1, (0.02, 0.3, 0.85)),
         Parameter("forgetting", 0.1, 0, 1, (0.02, 0.3, 0.9)),
     )
 }

@@ -120,7 +120,10 @@ def _agents(table: Table, society: Society) -> Integers:
 
 
 def _rounds(table: Table, n_agents: int) -> Integers:
-    numbers, codes = table.numbers("round"), table.columns["round"].codes
+    numbers, codes = (
+        table.numbers("round", " Write 1, 2, 3 and so on."),
+        table.columns["round"].codes,
+    )
     table.refuse(
         "round",
         ~(numbers >= 1) | (numbers != np.floor(numbers)),
@@ -169,7 +172,8 @@ def _actions(table: Table, society: Society) -> Integers:
 
 
 def _is_human(table: Table, has_spoken: Flags) -> Flags:
-    numbers, codes = table.numbers("human", " Write 1 or 0."), table.columns["human"].codes
+    numbers = table.numbers("human", " Write 1 or 0.", yes_or_no=True)
+    codes = table.columns["human"].codes
     table.refuse_rows(
         "human",
         ~np.isin(numbers, (0, 1))[codes] & has_spoken,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,7 +20,7 @@ from ..model.files.options import Caps, ReadOptions
 from ..model.files.tables.column_names import named_columns
 from ..model.files.tables.columns import Columns
 from ..model.files.tables.splitting import read_table
-from ..model.files.values import is_missing, is_value, read_numbers
+from ..model.files.values import is_missing, is_number, is_value, read_numbers
 
 NEEDED = ("round", "node", "signal", "action")
 ROLES = (*NEEDED, "human")
@@ -53,17 +54,17 @@ class Table:
             cell = column.cells[int(column.codes[row])].as_py()
             raise InputError(f"{self.place(row)}: {problem(cell)}")
 
-    def numbers(self, role: str, remedy: str = "") -> Floats:
+    def numbers(self, role: str, remedy: str = "", yes_or_no: bool = False) -> Floats:
         """For each different cell, with NaN for an empty one."""
         cells, codes = self.columns[role].cells, self.columns[role].codes
-        self.refuse(
-            role, ~is_value(cells), lambda cell: f"{role} {quote(cell)} is unknown.{remedy}"
-        )
+        is_empty = is_missing(cells)
+        is_readable = is_value(cells) if yes_or_no else is_empty | is_number(cells)
+        self.refuse(role, ~is_readable, lambda cell: f"{role} {quote(cell)} is unknown.{remedy}")
 
         def line_of(cell: int) -> str:
             return self.place(int((codes == cell).argmax())).partition(" ")[2]
 
-        filled = pc.if_else(is_missing(cells), "nan", cells)
+        filled = pc.if_else(is_empty, "nan", cells)
         return read_numbers(filled, line_of, self.decimal, self.separator)
 
 
@@ -82,6 +83,12 @@ def from_frame(frame: pd.DataFrame, named: Mapping[str, str | int]) -> Table:
 
 
 def _frame_column(series: "pd.Series[Any]") -> Column:
+    if len(series) and series.dtype == np.int64:
+        # Whole numbers that lie close together are their own codes.
+        least, most = int(series.min()), int(series.max())
+        if most - least < len(series):
+            cells = pc.cast(pa.array(least + np.arange(most - least + 1)), pa.large_string())
+            return Column(cells, series.to_numpy() - least if least else series.to_numpy())
     codes, values = pd.factorize(series)
     if values.dtype.kind in "iuf":
         cells = pc.cast(pa.array(values.to_numpy()), pa.large_string())

@@ -1,6 +1,5 @@
 """Standard errors, and intervals from the profile likelihood."""
 
-import itertools
 import math
 from typing import NamedTuple
 
@@ -9,14 +8,15 @@ from scipy.optimize import brentq
 from scipy.special import ndtri, stdtrit
 
 from ..common.arrays import Floats, Integers
-from .maximising import SAME, Point, Surface, climb, scan, with_value
+from .maximising import SAME, climb, scan
+from .surface import Point, Surface, with_value
 
 QUANTILE = 0.975  # for 95% intervals
 # An interval that spans this share of a parameter's range says nothing.
 NEARLY_ALL = 0.9
 
 NO_EFFECT, NOT_PINNED, ONE_SIDED = "no effect", "not pinned down", "one-sided"
-ON_BOUND, IN_STEPS = "on a bound", "acts in steps"
+ON_BOUND, IN_STEPS, IRREGULAR = "on a bound", "acts in steps", "irregular peak"
 
 
 class Estimate(NamedTuple):
@@ -31,12 +31,12 @@ class Estimate(NamedTuple):
 def estimates(surface: Surface, peak: Point, clusters: Integers | None) -> list[Estimate]:
     """`clusters` numbers each declaration's group from 0, if errors are to be clustered."""
     values, free = peak.values, surface.likelihood.free
-    slopes = surface.slopes(values, range(len(free)))
-    has_slope = slopes.any(axis=1)
+    information = surface.derivatives(values, range(len(free)))[1].diagonal()
+    has_slope = information > 0
     is_inside = (surface.least < values) & (values < surface.most)
     smooth = np.flatnonzero(has_slope & is_inside)
     covariance = np.full((len(free), len(free)), np.nan)
-    spreads = 1 / np.sqrt(np.einsum("kd,kd->k", slopes, slopes) + surface.scales(values) ** -2)
+    spreads = 1 / np.sqrt(information + surface.scales(values) ** -2)
     covariance[np.ix_(smooth, smooth)] = inverse = _inverse_curvature(
         surface, peak, smooth, spreads
     )
@@ -44,25 +44,26 @@ def estimates(surface: Surface, peak: Point, clusters: Integers | None) -> list[
     # How far the signed root of the likelihood ratio goes, at the end of an interval.
     reach = np.full(len(free), ndtri(QUANTILE))
     if clusters is not None:
+        slopes = surface.slopes(values, range(len(free)))
         n_groups, plain = clusters.max() + 1, errors.copy()
         for k, row in zip(smooth.tolist(), inverse @ slopes[smooth], strict=True):
             errors[k] = math.sqrt(np.square(np.bincount(clusters, row)).sum() / (1 - 1 / n_groups))
         # A parameter without an error borrows the largest widening of the others.
         widening = errors / plain
         widening[np.isnan(widening)] = np.nanmax([1, *widening])
-        reach = stdtrit(n_groups - 1, QUANTILE) * widening
+        # With few groups a clustered error is often too small, so it may only widen an interval.
+        reach = np.maximum(reach, stdtrit(n_groups - 1, QUANTILE) * widening)
 
     found = []
     for k, parameter in enumerate(free):
-        if not has_slope[k] and all(
-            abs(point.height - peak.height) < SAME for point in scan(surface, peak, k)
-        ):
+        scanned = [] if has_slope[k] else scan(surface, peak, k)
+        if scanned and all(abs(point.height - peak.height) < SAME for point in scanned):
             found.append(
                 Estimate(parameter.name, math.nan, math.nan, math.nan, math.nan, NO_EFFECT)
             )
             continue
         profile = _Profile(surface, peak, k, covariance[k], spreads[k], reach[k])
-        low, high = profile.end(-1), profile.end(1)
+        low, high = profile.end(-1, scanned), profile.end(1, scanned)
         value, error, note = float(values[k]), math.nan, ""
         if parameter.is_open[0] and low == parameter.least:
             low = -math.inf
@@ -80,30 +81,22 @@ def estimates(surface: Surface, peak: Point, clusters: Integers | None) -> list[
             note = ON_BOUND
         elif not has_slope[k]:
             note = IN_STEPS
-        else:
-            error = float(errors[k])
+        elif math.isnan(error := float(errors[k])):
+            note = IRREGULAR
         found.append(Estimate(parameter.name, value, error, low, high, note))
     return found
 
 
 def _inverse_curvature(surface: Surface, peak: Point, smooth: Integers, spreads: Floats) -> Floats:
-    """Of the observed information, by second differences. NaN if the peak is a ridge."""
-    values, size = peak.values, len(smooth)
-    room = np.minimum(values - surface.least, surface.most - values)
+    """NaN if the peak is a ridge."""
+    if not len(smooth):
+        return np.empty((0, 0))
+    room = np.minimum(peak.values - surface.least, surface.most - peak.values)
     steps = np.minimum(0.01 * spreads, room)[smooth]
-    moves = np.eye(len(values))[smooth] * steps[:, None]
-
-    def bend(move: Floats) -> float:
-        return 2 * peak.height - surface.at(values + move).height - surface.at(values - move).height
-
-    curvature = np.diag([bend(move) for move in moves]).reshape(size, size)
-    for j, k in itertools.combinations(range(size), 2):
-        both = bend(moves[j] + moves[k]) - curvature[j, j] - curvature[k, k]
-        curvature[j, k] = curvature[k, j] = both / 2
-    if size:
-        sizes = np.linalg.eigvalsh(curvature) if np.isfinite(curvature).all() else np.zeros(1)
-        if sizes[0] <= 1e-6 * abs(sizes[-1]):
-            return np.full((size, size), np.nan)
+    curvature = surface.curvature(peak, smooth, steps)
+    sizes = np.linalg.eigvalsh(curvature) if np.isfinite(curvature).all() else np.zeros(1)
+    if sizes[0] <= 1e-6 * abs(sizes[-1]):
+        return np.full(curvature.shape, np.nan)
     inverse: Floats = np.linalg.inv(curvature) * np.outer(steps, steps)
     return inverse
 
@@ -128,7 +121,8 @@ class _Profile:
         self.ridge = with_value(np.nan_to_num(covariances / covariances[k]), k, 1)
         self.visited = {float(peak.values[k]): peak}
 
-    def end(self, side: int) -> float:
+    def end(self, side: int, scanned: list[Point]) -> float:
+        """It lies beyond all that were `scanned` and fit well, even if there are gaps."""
         centre, k = float(self.peak.values[self.k]), self.k
         bound = float((self.surface.most if side > 0 else self.surface.least)[k])
         step = side * max(self.reach * self.error, 1e-6 * self.surface.scales(self.peak.values)[k])
@@ -137,7 +131,8 @@ class _Profile:
             root = self._root(self.surface.at(self.peak.values + step * self.ridge))
             if abs(root - self.reach) < 0.01 * self.reach:
                 return centre + step * self.reach / root
-        inner = centre
+        fitting = [float(it.values[k]) for it in scanned if self._root(it) < self.reach]
+        inner = centre = (max if side > 0 else min)([centre, *fitting])
         while inner != bound:
             outer = centre + step if abs(step) < abs(bound - centre) else bound
             if self._excess(outer) > 0:

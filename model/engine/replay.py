@@ -30,20 +30,29 @@ class Record(NamedTuple):
     is_scored: Flags
 
 
-type Driver = Callable[[Box, Integers, float, Floats, States, Flags, Floats, Floats], None]
+class _Output(NamedTuple):
+    """What a replay fills in. Any may be empty."""
+
+    chances: Floats
+    totals: Floats
+    score_gaps: Floats
+
+
+type Driver = Callable[[Box, Integers, float, Floats, States, Flags, Floats, Floats, Floats], None]
+
+_NOTHING = _Output(np.empty(0), np.empty((0, 0)), np.empty((0, 0)))
 
 
 class Replay:
+    """Scored declarations are listed by round, and then by agent."""
+
     def __init__(self, engine: Engine, record: Record) -> None:
         """The engine is at round 0. Its options and weights may be changed between replays."""
         self._engine, self._record = engine, record
-        self._n_scored = int(np.count_nonzero(record.is_scored))
+        self.n_scored = int(np.count_nonzero(record.is_scored))
         self._start = [(array, array.copy()) for array in engine.changing_arrays().values()]
-        self._no_totals = np.empty((0, engine.minds.n_states))
         no_rounds = (array[:0] for array in record)
-        engine.run(
-            self._compile, engine.box, engine.clock, 1.0, *no_rounds, np.empty(0), self._no_totals
-        )
+        engine.run(self._compile, engine.box, engine.clock, 1.0, *no_rounds, *_NOTHING)
 
     def _compile(self, allocates: bool) -> Driver:
         engine = self._engine
@@ -52,19 +61,27 @@ class Replay:
         return self._driver
 
     def chances(self, delta: float, totals: Floats | None = None) -> Floats:
-        """Of each scored declaration, by round and then by agent.
+        """The chance of each scored declaration.
 
         Their speakers' chances of declaring each state are added to `totals`, (rounds, states).
         """
-        engine, chances = self._engine, np.empty(self._n_scored)
+        totals = _NOTHING.totals if totals is None else totals
+        return self._play(delta, _Output(np.empty(self.n_scored), totals, _NOTHING[2])).chances
+
+    def score_gaps(self, delta: float) -> Floats:
+        """(states - 1, declarations): each other state's log-belief less the declared one's."""
+        gaps = np.empty((self._engine.minds.n_states - 1, self.n_scored))
+        return self._play(delta, _NOTHING._replace(score_gaps=gaps)).score_gaps
+
+    def _play(self, delta: float, output: _Output) -> _Output:
+        engine = self._engine
         for array, at_start in self._start:
             array[:] = at_start
-        totals = self._no_totals if totals is None else totals
         try:
-            self._driver(engine.box, engine.clock, delta, *self._record, chances, totals)
+            self._driver(engine.box, engine.clock, delta, *self._record, *output)
         except (InputError, IndexError, ArithmeticError) as error:
             raise explain_failure(engine.rule, engine.round + 1, error) from None
-        return chances
+        return output
 
 
 @functools.cache
@@ -77,7 +94,7 @@ def _compile_replay(
 
     @compiled
     def replay_rounds(
-        boxed: Minds, clock: Integers, delta: float, record: Record, chances: Floats, totals: Floats
+        boxed: Minds, clock: Integers, delta: float, record: Record, output: _Output
     ) -> None:
         parts = Parts(
             update, declare, remember, sharpen, say, hear, in_probabilities, signals, beliefs
@@ -90,9 +107,7 @@ def _compile_replay(
                 if stage == OBSERVE:
                     _see(minds, record, row)
                 elif stage == DECLARE:
-                    n_scored = _say(minds, record, row, chances, n_scored)
-                    if len(totals):
-                        _add_up(minds, record, row, totals)
+                    n_scored = _say(minds, record, row, output, n_scored)
                 else:
                     play_round(minds, parts, range(stage, stage + 1), 0, len(minds.action), False)
             clock[0] += 1
@@ -111,8 +126,10 @@ def _replay(
     is_scored: Flags,
     chances: Floats,
     totals: Floats,
+    score_gaps: Floats,
 ) -> None:
-    inner(box.minds, clock, delta, Record(signals, actions, is_scored), chances, totals)
+    record = Record(signals, actions, is_scored)
+    inner(box.minds, clock, delta, record, _Output(chances, totals, score_gaps))
 
 
 @compiled
@@ -126,18 +143,19 @@ def _see(minds: Minds, record: Record, row: int) -> None:
 
 
 @compiled
-def _say(minds: Minds, record: Record, row: int, chances: Floats, n_scored: int) -> int:
+def _say(minds: Minds, record: Record, row: int, output: _Output, n_scored: int) -> int:
     for i in span(0, len(minds.action)):
-        minds.action[i] = action = record.actions[row, i]
+        minds.action[i] = record.actions[row, i]
         if record.is_scored[row, i]:
-            chances[np.uint64(n_scored)] = minds.odds[i, np.uint16(action)] / total_odds(minds, i)
+            said, place = np.uint16(minds.action[i]), np.uint64(n_scored)
             n_scored += 1
+            if len(output.chances):
+                share = 1 / total_odds(minds, i)
+                output.chances[place] = share * minds.odds[i, said]
+                for state in range(minds.n_states if len(output.totals) else 0):
+                    output.totals[row, state] += share * minds.odds[i, state]
+            else:
+                for k in range(minds.n_states - 1):
+                    other = np.uint16(k + (k >= said))
+                    output.score_gaps[k, place] = minds.score[i, other] - minds.score[i, said]
     return n_scored
-
-
-@compiled
-def _add_up(minds: Minds, record: Record, row: int, totals: Floats) -> None:
-    for i in span(0, len(minds.action)):
-        share = record.is_scored[row, i] / total_odds(minds, i)
-        for state in range(minds.n_states):
-            totals[row, state] += share * minds.odds[i, state]
