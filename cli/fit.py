@@ -13,8 +13,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .model_options import _number
-from .options import add_society_arguments, described_society
+from .model_options import BY_AGENT, option_overrides
+from .options import add_society_arguments, described_society, names_a_scenario
 from .outputs import add_overwrite_argument, check_nothing_is_lost, check_writable
 from .plot import FORMATS
 from .printing import say
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ..inference import Fit
 
 READING = ("sheet", "separator", "decimal", "skip_rows", "encoding")
-HELD = ("self_confidence", "sharpness", "lapse", "forgetting", "delta")
+HELD = ("self_confidence", "sharpness", "lapse", "forgetting")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,17 +67,12 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("Say who listens to whom: name a scenario after the data.")
     if args.rule and args.rules:
         raise InputError("Give --rule or --rules, not both.")
-    # The society is the same under every rule, so their flags go straight to the fit.
-    society_args = argparse.Namespace(**vars(args) | {"rule": None, "delta": None, "set": None})
-    arguments, report, files = described_society(society_args, rule_may_change=True)
-    _check_outputs(args, [args.data, *files])
+    arguments, report, files = described_society(_society_flags(args), rule_may_change=True)
+    _check_outputs(args, [args.data, *files, *(args.code or ())])
     if report:
         print(report, end="\n\n", flush=True)
-    held = {
-        name: arguments.get(name, args.delta) for name in HELD if getattr(args, name) is not None
-    }
-    held |= {"delta": args.delta}
-    held |= {name: _number("--set", it) for name, it in _pairs("--set", args.set).items()}
+    held = {name: arguments[name] for name in HELD if getattr(args, name) is not None}
+    held |= _own_parameters(args)
     result = fit(
         args.data,
         scenario=arguments,
@@ -93,6 +88,21 @@ def run(args: argparse.Namespace) -> None:
         **held,
     )
     show(result, args)
+
+
+def _society_flags(args: argparse.Namespace) -> argparse.Namespace:
+    """The society is the same under every rule, so the rules' flags go straight to the fit."""
+    from ..agents import RULES
+    from ..common.limits import MAX_FILE_BYTES
+    from ..model.scenario import read_toml
+
+    flags = vars(args) | {"rule": None, "delta": None, "set": None}
+    if args.code and not args.agent_class:
+        path = Path(args.file or args.network).expanduser()
+        table = read_toml(path, MAX_FILE_BYTES) if names_a_scenario(args) else {}
+        if table.get("rule") in (None, *RULES):
+            flags["code"] = None
+    return argparse.Namespace(**flags)
 
 
 def show(result: "Fit", args: argparse.Namespace) -> None:
@@ -126,6 +136,19 @@ def _check_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> None:
                 check_nothing_is_lost(name, path)
 
 
+def _own_parameters(args: argparse.Namespace) -> dict[str, Any]:
+    from ..common.errors import InputError
+    from ..inference import fit
+
+    unset = dict.fromkeys((*BY_AGENT, "event", "agent_class"))
+    given = option_overrides(argparse.Namespace(**unset, set=args.set), None)
+    if args.delta is not None and given.setdefault("delta", args.delta) != args.delta:
+        raise InputError("delta is given twice. Keep one.")
+    for name in given.keys() & {"data", *(fit.__kwdefaults__ or ())}:
+        raise InputError(f"--set {name}: a rule's parameter cannot have that name in a fit.")
+    return given
+
+
 def _pairs(option: str, texts: list[str] | None) -> dict[str, Any]:
     from ..common.errors import InputError
 
@@ -138,7 +161,8 @@ def _pairs(option: str, texts: list[str] | None) -> dict[str, Any]:
 def _bounds(text: str) -> tuple[float, float]:
     from ..common.errors import InputError
 
-    low, has_both, high = text.partition(":")
-    if not has_both:
-        raise InputError("--bounds takes NAME=LOW:HIGH, as in keep=0:1.")
-    return _number("--bounds", low), _number("--bounds", high)
+    low, _, high = text.partition(":")
+    try:
+        return float(low), float(high)
+    except ValueError:
+        raise InputError("--bounds takes NAME=LOW:HIGH, as in keep=0:1.") from None

@@ -1,6 +1,6 @@
 """What people declared, beside what the fitted rules predict, round by round."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -14,13 +14,15 @@ if TYPE_CHECKING:
 
 MOST_RULES, MOST_STATES, MOST_LARGE_DOTS = 3, 4, 60
 DASHES = ("-", "--", ":")
+BAND: dict[str, Any] = {"color": CURVE_COLOURS[0], "alpha": 0.12, "linewidth": 0}
 
 
 def plot_fit(result: "Fit", state: int | str | None = None) -> Figure:
     """The share of declarations for a state in each round, and the best three rules' predictions.
 
-    A prediction uses the recorded signals, and the declarations of earlier rounds. By default
-    the states that were declared most have a panel each, up to four, or one of two.
+    A prediction uses the recorded signals, and the declarations of earlier rounds. By chance, the
+    best rule would stay in the band in at least about 95% of rounds. Without `state`, the states
+    that were declared most have a panel each: up to four, or one if there are only two.
     """
     table = result.predictions
     states = list(table["state"].unique())
@@ -43,11 +45,17 @@ def plot_fit(result: "Fit", state: int | str | None = None) -> Figure:
             ):
                 line = {"color": colour, "marker": "_" if len(curve) == 1 else ""}
                 axes.plot(curve["round"], curve["predicted"], dash, label=plain(rule), **line)
+            share, n = curves[0]["predicted"], curves[0]["n"]
+            # People differ, so their total varies less than this binomial does.
+            noise = 1.96 * (share * (1 - share) / n) ** 0.5
+            band = axes.fill_between(curves[0]["round"], share - noise, share + noise, **BAND)
             axes.set(ylim=(0, 1), ylabel=f"share who declare {plain(name)}")
             axes.yaxis.set_major_formatter(PercentFormatter(1))
         panels[-1].set_xlabel("round")
         panels[-1].xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
         lines = panels[0].get_lines()
         labels = [str(line.get_label()) for line in lines]
-        figure.legend(lines, labels, loc="outside upper center", ncols=len(lines))
+        # The best rule's line lies on its band.
+        keys: list[Any] = [lines[0], (band, lines[1]), *lines[2:]]
+        figure.legend(keys, labels, loc="outside upper center", ncols=len(lines))
     return figure
