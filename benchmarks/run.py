@@ -15,7 +15,9 @@ TOPICS = (
     "sweeps",
     "page",
     "classroom",
+    "fitting",
     "leap_accuracy",
+    "fitting_accuracy",
 )
 
 if __name__ == "__main__":
