@@ -74,8 +74,6 @@ def fit(
     own_code, bounds = Code.of(code), bounds or {}
     society = {name: value for name, value in society.items() if value is not None}
     chosen = _rules(rules, own_code)
-    if code is not None and not own_code.rules:
-        raise InputError("code would have no effect: it holds no Rule.")
     offered = {rule: parameters_for(rule, bounds) for rule in chosen}
     known = {name for parameters in offered.values() for name in parameters}
     asked = None if free is None else _checked_free(free, known, society)
@@ -146,13 +144,20 @@ def _arguments(
     scenario: object, keywords: dict[str, Any], code: Code, rules: Sequence[Rule]
 ) -> dict[str, Any]:
     if isinstance(scenario, str | os.PathLike):
+        named = Code.of(code)
         for rule in rules:
-            code.add(rule)
-        arguments = load_scenario(scenario, overrides=keywords, code=code)
+            named.add(rule)
+        arguments = load_scenario(scenario, overrides=keywords, code=named)
     elif isinstance(scenario, Mapping | None):
         arguments = {**(scenario or {}), **keywords}
     else:
         raise InputError(f"scenario must be a file, not {shown_value(scenario)}.")
+    in_use = [*rules, find_rule(arguments.get("rule") or rules[0])]
+    if code != Code() and not any(rule.name in code.rules for rule in in_use):
+        raise InputError("code would have no effect: none of the rules comes from it.")
+    _check_keywords(
+        arguments, {*SHARED, "delta", *(it for rule in in_use for it in rule.parameters)}
+    )
     arguments = {
         name: value
         for name, value in arguments.items()

@@ -81,9 +81,9 @@ def _record(table: Table, society: Society, signal_names: str | Sequence[str] | 
     if not is_scored.any():
         raise InputError("it has no declaration to score: each row is silent, or not a person's.")
     record = Record(np.full(shape, np.nan), np.full(shape, -1, np.int16), np.zeros(shape, bool))
-    signals = _signals(table, society, agents, signal_names)
-    for array, values in zip(record, (signals, actions, is_scored), strict=True):
-        array.ravel()[cells] = values
+    record.signals.ravel()[cells] = _signals(table, society, agents, signal_names)
+    record.actions.ravel()[cells] = actions
+    record.is_scored.ravel()[cells] = is_scored
     return record
 
 

@@ -78,6 +78,13 @@ def test_own_rules_columns_and_reading_options(capsys):
     assert " keep " in capsys.readouterr().out
 
 
+def test_a_fit_of_your_own_rule_is_saved_and_fitted_again(capsys):
+    assert run(f"{FIT} --code own_rule.py --rule forgetful --bounds keep=0:1 --save f.toml") == 0
+    first = capsys.readouterr().out.splitlines()[3].split()
+    assert run("fit rounds.csv f.toml --code own_rule.py --rule forgetful --free none") == 0
+    assert first[:2] in [line.split()[:2] for line in capsys.readouterr().out.splitlines()]
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

@@ -148,6 +148,8 @@ def noisy(minds, i):
         ({"free": ["lapse"], "lapse": 0.1}, "both free and given"),
         ({"rules": "isolated", "forgetting": 0.1}, "none of these rules"),
         ({"clusters": True}, "Did you mean 'cluster'"),
+        ({"scenario": {"prior": {0: [0.9, 0.1]}}}, "Did you mean 'priors'"),
+        ({"rules": "isolated", "code": [Rule("own")]}, "code would have no effect"),
         ({"cluster": True}, "several groups"),
         ({"held_out": "groups"}, "two or more"),
         ({"bounds": {"forgetting": (0, 0.5)}}, "not free"),
