@@ -82,7 +82,7 @@ def main():
         ["class", "time"],
         (class_row(*size) for size in ((30, 20), (200, 20))),
     )
-    sizes = (1_000, 100), (10_000, 100), (50_000, 20), (1_000, 1_000), (40_000, 100)
+    sizes = (1_000, 100), (10_000, 100), (50_000, 20), (1_000, 1_000), (20_000, 100)
     table(
         "The paper's rule",
         ["declarations", "people", "fit", "long tables", "wide tables", "gains"],
