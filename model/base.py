@@ -1,11 +1,7 @@
-"""The model as Mesa and its readers see it: agents, graph and arrays. It plays no rounds."""
+"""The model as its readers see it: the society, the graph and the arrays. It plays no rounds."""
 
 import copy
-import dataclasses
-import functools
-import warnings
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NoReturn, Self
 
 import mesa
@@ -13,24 +9,21 @@ import networkx as nx
 import numpy as np
 from scipy.special import log_softmax
 
-from ..agents import LearningAgent, Rule
+from ..agents import Rule
 from ..common.arrays import Floats, Integers
 from ..common.errors import InputError, ReadOnlyError, number, whole_number
 from ..common.limits import MAX_COUNT, MAX_ROUND
 from ..common.read_only import ReadOnlyDict, read_only
 from .engine.engine import Engine
-from .engine.roster import Roster
-from .engine.round import ORDER
-from .engine.turns import Turns
-from .events import Event, changed, checked_changes
+from .events import Event, checked_changes
 from .fixed import RESEEDING, FixedAttributes
-from .mesa_internals import MesaModel, registered_agents
-from .society.diagnosis import AssumptionWarning, diagnose
+from .mesa_agents import ModelOfAgents
 from .society.graphs import mesa_space, trust_graph
 from .society.society import Society
+from .timeline import Timeline
 
 
-class SocietyModel(MesaModel[LearningAgent]):
+class SocietyModel(ModelOfAgents):
     datacollector: mesa.DataCollector
     _fixed: FixedAttributes | None = None
     # While a checkpoint is opened, the file and not the caller gives the arguments.
@@ -38,26 +31,17 @@ class SocietyModel(MesaModel[LearningAgent]):
 
     def __init__(self, society: Society, engine: Engine, seed: int, events: list[Event]) -> None:
         self._earlier_attributes = set(vars(self)) - {"_is_loading"}
-        super().__init__(rng=seed)
-        self.seed, self._society, self._engine = seed, society, engine
-        self._problems = _warn_of_problems(society, [])
-        self._roster = Roster(society.n_agents)
-        self._turns = Turns(engine, self._roster, self._check_mesa, self._apply_events)
-        self._events, self._n_applied = events, 0
-        self._start: Society | None = society
-        self._as_built = society
-        self._has_agents = False
-        self._graph: nx.DiGraph[Any] | None = None
-        self._space: Any = None
+        super().__init__(Timeline(society, engine, events), engine, seed)
+        self.seed, self._engine = seed, engine
 
     def _finish_building(self, arguments: Mapping[str, Any]) -> None:
-        self._apply_events()
+        self._timeline.apply_events_due()
         self._stock_attributes = {
             *vars(self),
             "_stock_attributes",
             "_fixed",
         } - self._earlier_attributes
-        given = {**arguments, "seed": self.seed, "n_agents": self._society.n_agents}
+        given = {**arguments, "seed": self.seed, "n_agents": self._timeline.now.n_agents}
         self._fixed = FixedAttributes(given, type(self))
         if not self._is_loading:
             self._fixed.check_set_early(self, arguments)
@@ -78,7 +62,9 @@ class SocietyModel(MesaModel[LearningAgent]):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)  # type: ignore[no-untyped-call]
         for name, value in vars(cls).items():
-            if isinstance(vars(SocietyModel).get(name), property) and not hasattr(value, "__get__"):
+            if isinstance(getattr(SocietyModel, name, None), property) and not hasattr(
+                value, "__get__"
+            ):
                 raise InputError(
                     f"{cls.__name__}.{name} would hide the model's own {name}, and not change the "
                     "run. Pass it as an argument, or choose another name."
@@ -93,9 +79,6 @@ class SocietyModel(MesaModel[LearningAgent]):
         """A shallow copy would share the run's arrays with this model."""
         return copy.deepcopy(self)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"_graph": None, "_space": None}
-
     def reset_rng(self, rng: Any = None) -> NoReturn:
         raise ReadOnlyError(RESEEDING)
 
@@ -104,7 +87,7 @@ class SocietyModel(MesaModel[LearningAgent]):
 
     @property
     def society(self) -> Society:
-        return self._society
+        return self._timeline.now
 
     @property
     def engine(self) -> Engine:
@@ -117,11 +100,11 @@ class SocietyModel(MesaModel[LearningAgent]):
 
     @property
     def nodes(self) -> tuple[Hashable, ...]:
-        return self._society.nodes
+        return self._timeline.now.nodes
 
     @property
     def states(self) -> tuple[str, ...]:
-        return self._society.states
+        return self._timeline.now.states
 
     @property
     def rule(self) -> Rule:
@@ -140,69 +123,39 @@ class SocietyModel(MesaModel[LearningAgent]):
     @property
     def true_state(self) -> int:
         """The position of the true state. Set it to change the world in mid-run."""
-        return self._society.true_state
+        return self._timeline.now.true_state
 
     @true_state.setter
     def true_state(self, state: int | str) -> None:
-        self.change(true_state=state)
+        SocietyModel.change(self, true_state=state)  # a subclass may have a `change` of its own
 
     def change(self, **changes: Any) -> None:
         """Change `true_state`, `network`, `self_confidence` or `stubborn`, from the next round on.
 
         The network must have the same nodes. Private beliefs and counts carry over.
         """
-        checked = checked_changes(changes, self._society, self.seed, self._engine.round)
+        checked = checked_changes(changes, self.society, self.seed, self._engine.round)
         if checked.keys() != {"true_state"}:
             self._turns.check_between_rounds("change the society")
-        self._apply(checked)
-        if self._start and not self._n_applied:
-            self._start = self._society
-
-    def _apply(self, changes: Mapping[str, Any]) -> None:
-        society = changed(self._society, changes)
-        self._problems = _warn_of_problems(society, self._problems)
-        if changes.keys() != {"true_state"}:
             self._turns.keep_last_round()
-            self._engine.set_ties(society)
-            self._graph = self._space = None
-        self._engine.set_truth(society)
-        self._society = society
-
-    def _apply_events(self) -> None:
-        events = self._events
-        while self._n_applied < len(events) and events[self._n_applied].round <= self._engine.round:
-            self._apply(events[self._n_applied].changes)
-            self._n_applied += 1
-
-    def _stops_on_the_way(self, last: int) -> Iterator[int]:
-        """The rounds of the events up to `last`, and then that. Each is applied as it is passed."""
-        while self._engine.round < last:
-            is_due = self._n_applied < len(self._events)
-            yield min(last, self._events[self._n_applied].round) if is_due else last
-            self._apply_events()
+        self._timeline.change(checked)
 
     @property
     def events_to_come(self) -> Sequence[Event]:
-        return self._events[self._n_applied :]
+        return self._timeline.to_come
 
     def final_society(self) -> Society:
         """As it will be after the last event."""
-        return functools.reduce(
-            changed, (event.changes for event in self.events_to_come), self._society
-        )
+        return self._timeline.final()
 
     @property
     def history(self) -> tuple[Society, Sequence[Event]] | None:
         """The society before its first event, and all the events, unless a checkpoint lost them."""
-        return None if self._start is None else (self._start, tuple(self._events))
+        start = self._timeline.start
+        return None if start is None else (start, self._timeline.events)
 
     def resume_from(self, log_priors: Floats, has_had_events: bool) -> None:
-        """For a checkpoint: put back the priors, and undo what a subclass's __init__ changed."""
-        society = dataclasses.replace(self._as_built, log_priors=log_priors)
-        if self._society is not self._as_built:
-            self._engine.set_ties(society)
-            self._engine.set_truth(society)
-        self._society, self._start = society, None if has_had_events else society
+        self._timeline.resume_from(log_priors, has_had_events)
 
     @property
     def rounds_per_step(self) -> int:
@@ -227,25 +180,29 @@ class SocietyModel(MesaModel[LearningAgent]):
     @property
     def graph(self) -> "nx.DiGraph[Any]":
         """Read-only. The edge i -> j has the `weight` a_ij, and her self-loop a_ii."""
-        if self._graph is None:
-            self._graph = trust_graph(self._society)
-        return self._graph
+        return self._from_ties("graph", lambda: trust_graph(self.society))
 
     @property
     def space(self) -> Any:
         """The agents in a Mesa `Network`, for Mesa's `SpaceRenderer`."""
-        if self._space is None:
-            self._space = mesa_space(self._society, self.learners, self.random)
-        return self._space
+        return self._from_ties(
+            "space", lambda: mesa_space(self.society, self.learners, self.random)
+        )
+
+    def _from_ties[Built](self, name: str, build: Callable[[], Built]) -> Built:
+        if name not in self._timeline.from_ties:
+            self._timeline.from_ties[name] = build()
+        built: Built = self._timeline.from_ties[name]
+        return built
 
     @property
     def self_confidence(self) -> Floats:
-        return read_only(self._society.self_confidence)
+        return read_only(self._timeline.now.self_confidence)
 
     @property
     def stubborn(self) -> Integers:
         """The state that each agent holds to, or -1."""
-        return read_only(self._society.stubborn)
+        return read_only(self._timeline.now.stubborn)
 
     @property
     def leaped(self) -> bool:
@@ -263,7 +220,7 @@ class SocietyModel(MesaModel[LearningAgent]):
     def why_no_leap(self) -> str:
         if self.has_custom_agents:
             return "Custom agents cannot leap"
-        if "forgetting" in self._society.options:
+        if "forgetting" in self._timeline.now.options:
             return "Agents who forget cannot leap"
         if not self._engine.prepared.habits.rests_on_totals:
             return f"The rule {self.rule.name!r} cannot leap"
@@ -272,7 +229,7 @@ class SocietyModel(MesaModel[LearningAgent]):
     @property
     def last_round(self) -> int:
         """The last that can be played, before counts would overflow."""
-        samples = self._society.options.get("samples")
+        samples = self._timeline.now.options.get("samples")
         return MAX_ROUND if samples is None else min(MAX_ROUND, MAX_COUNT // int(samples.max()))
 
     @property
@@ -307,89 +264,9 @@ class SocietyModel(MesaModel[LearningAgent]):
         """The last round's, or -1 before the first and for those who were silent."""
         return self._engine.minds.action.astype(np.int64)
 
-    # The agents are made when first asked for: a run that reads only arrays does not pay for them.
-    @property  # type: ignore[misc]
-    def agents(self) -> Any:
-        self._create_agents()
-        return super().agents
-
-    @property
-    def agents_by_type(self) -> Any:
-        self._create_agents()
-        return super().agents_by_type
-
-    @property
-    def agent_types(self) -> list[type]:
-        return list(self.agents_by_type)
-
-    @property
-    def learners(self) -> Sequence[LearningAgent]:
-        """The agent of each of `nodes`, however `agents` has been shuffled or added to."""
-        self._create_agents()
-        return self._roster.learners
-
-    def seat_agent(self, agent: LearningAgent) -> tuple[Turns, int]:
-        """For a `LearningAgent` who is being created: her turns, and her position."""
-        self._create_agents()
-        learners = self._roster.learners
-        if not isinstance(learners, list) or len(learners) == self._roster.n_agents:
-            raise InputError("The model creates its own agents. Pass your class as agent_class.")
-        learners.append(agent)
-        return self._turns, len(learners) - 1
-
-    def register_agent(self, agent: Any) -> None:
-        if not isinstance(agent, LearningAgent):
-            self._create_agents()  # so that ours have the first ids, whenever they are made
-            self._roster.others[agent] = None
-        super().register_agent(agent)
-
-    def deregister_agent(self, agent: Any) -> None:
-        if isinstance(agent, LearningAgent):
-            raise InputError(
-                f"Node {agent.node!r} cannot leave in mid-run. "
-                "Build a model on a network without her."
-            )
-        super().deregister_agent(agent)
-        del self._roster.others[agent]
-
-    def _create_agents(self, classes: Sequence[type[LearningAgent]] = ()) -> None:
-        if not self._has_agents:
-            self._has_agents = True
-            for kind in classes or [LearningAgent] * self._society.n_agents:
-                kind(self)
-            self._roster.learners = tuple(self._roster.learners)
-            self._roster.kinds = set(classes) - {LearningAgent}
-            self._roster.find_overrides()
-
     def _check_can_leap(self) -> None:
         if reason := self.why_no_leap():
             raise InputError(
                 f"{reason}: a leap needs beliefs that rest on running totals alone, as under "
                 "'belief-samples' and 'min-samples'. Play the rounds exactly, with advance."
             )
-
-    def _check_mesa(self) -> None:
-        """Before rounds are played: nothing that Mesa was told would be ignored."""
-        self._check_no_event_is_skipped()
-        self._roster.find_overrides()
-        self._apply_events()  # in case Ctrl-C came between a round and its events
-        if len(registered_agents(self)) != len(self._roster.learners) + len(self._roster.others):
-            raise InputError(
-                "Agents were taken out of model.agents, but every node plays every round. "
-                "Add them back, and use select without inplace."
-            )
-
-    def _is_observing(self) -> int:
-        return self.round if self._turns.stage == ORDER[0] else 0
-
-    def _undo_on_error(self) -> Callable[[], None] | None:
-        # A round that was opened before this step is not the step's to undo.
-        return self._turns.undo if self._turns.stage is None else None
-
-
-def _warn_of_problems(society: Society, known: list[str]) -> list[str]:
-    problems = diagnose(society).problems
-    if problems and problems != known:
-        package = str(Path(__file__).parent)
-        warnings.warn(" ".join(problems), AssumptionWarning, skip_file_prefixes=(package,))
-    return problems

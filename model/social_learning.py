@@ -161,7 +161,7 @@ class SocialLearningModel(SocietyModel):
         """Play that many more rounds, exactly."""
         rounds = whole_number(rounds, "rounds", 0, self.last_round - self.engine.round)
         self._turns.check_can_play("advance")
-        for stop in self._stops_on_the_way(self.engine.round + rounds):
+        for stop in self._timeline.stops_on_the_way(self.engine.round + rounds):
             self._turns.advance(stop - self.engine.round)
 
     def open_round(self, signals: Mapping[Any, float | None] | None = None) -> None:
@@ -203,7 +203,7 @@ class SocialLearningModel(SocietyModel):
         self._check_can_leap()
         self._turns.check_can_play("leap")
         to_round = whole_number(to_round, "to_round", self.round, self.last_round)
-        for stop in self._stops_on_the_way(to_round):
+        for stop in self._timeline.stops_on_the_way(to_round):
             leap(self.engine, self.society, self.seed, stop)
 
     def summary(self) -> dict[str, Any]:
