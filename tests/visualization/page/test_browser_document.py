@@ -43,6 +43,14 @@ def test_undo_back_reload_and_the_link_lose_no_part(open_tab):
     assert tab.page.url.endswith("#lesson=7")
 
 
+def test_a_reload_keeps_a_round_that_the_address_has_not_caught_up_with(open_tab):
+    tab = open_tab("round=100")
+    with tab.page.expect_event("load"):
+        tab.read("(timeline.back(), location.reload())")
+    tab.wait_for_picture()
+    assert tab.text(".bs-clock b") == "80"
+
+
 def test_a_link_of_the_first_release_opens(open_tab):
     link = (
         "lesson=5&seed=3&ties=%5B%5B0%2C9%2Ctrue%5D%5D&made_stubborn=%7B%222%22%3A1%7D&speed=steady"

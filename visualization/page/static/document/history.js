@@ -52,7 +52,7 @@ export class AddressHistory {
     lab.on("idle view play", amend);
     const timer = setInterval(amend, AMEND_MS);
     signal.addEventListener("abort", () => clearInterval(timer));
-    window.addEventListener("beforeunload", amend, { signal });
+    this.#bridgeReloads(signal);
     const arrive = ({ state }) => {
       // An address that was typed or pasted is a new entry.
       if (state?.depth === undefined) this.#top.set(this.depth + 1);
@@ -88,6 +88,17 @@ export class AddressHistory {
     }
     if (!lab.scene) await openLesson(lab, 0);
     lab.notify(`That link does not work: ${problem}`);
+  }
+
+  // A reload goes to the address as it last stood, which may be a few frames behind the screen.
+  #bridgeReloads(signal) {
+    const parting = remembered("sessionStorage", "parting");
+    const [stale, exact] = JSON.parse(parting.get()) ?? [];
+    if (stale === location.href) history.replaceState(history.state, "", exact);
+    parting.set(null);
+    const part = () =>
+      this.lab.scene && parting.set(JSON.stringify([location.href, link(this.lab)]));
+    window.addEventListener("pagehide", part, { signal });
   }
 
   #amend() {
