@@ -1,7 +1,7 @@
 """Fit the rules to a table of who saw and said what.
 
 DATA has the columns round, node, signal, action and perhaps human. FILE is a scenario that says who
-listens to whom and what the signals mean.
+listens to whom and what the signals mean. A classroom's file of games, as DATA, needs no FILE.
 
 examples:
   belief-samples fit rounds.csv class.toml
@@ -62,12 +62,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ..common.errors import InputError
     from ..inference import fit
+    from ..inference.game_file import read_game
 
-    if not (args.file or args.network):
+    game = None if args.file or args.network else read_game(args.data)
+    if not (args.file or args.network or game):
         raise InputError("Say who listens to whom: name a scenario after the data.")
     if args.rule and args.rules:
         raise InputError("Give --rule or --rules, not both.")
     arguments, report, files = described_society(_society_flags(args), rule_may_change=True)
+    if game:
+        arguments = game.society | arguments | {"network": game.society["network"]}
     _check_outputs(args, [args.data, *files, *(args.code or ())])
     if report:
         print(report, end="\n\n", flush=True)

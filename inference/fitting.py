@@ -14,6 +14,7 @@ from ..model.arguments import MODEL_ARGUMENTS, is_generated, parameters_of
 from ..model.own_code import Code, CodeSource
 from ..model.scenario import load_scenario
 from ..model.society.labels import split_states
+from .game_file import read_game
 from .likelihood import check_can_be_fitted
 from .one_rule import fit_rule
 from .parameters import SHARED, parameters_for
@@ -49,7 +50,8 @@ def fit(
     Args:
         data: A CSV file, workbook or DataFrame, with the columns `round`, `node`, `signal`,
             `action` and perhaps `human`. An empty signal is none, and an empty action is silence.
-            A row with `human` 0 is heard by others, and not scored.
+            A row with `human` 0 is heard by others, and not scored. Or a classroom's file of
+            games, which gives the last that has ended, and its society.
         scenario: A scenario file that describes the society, or the arguments read from one.
         rules: Names or `Rule`s. By default all that are built in, and those in `code`.
         free: The parameters to estimate; a rule skips those that it lacks. By default
@@ -71,6 +73,10 @@ def fit(
     for name, value in {"bounds": bounds, "columns": columns, "reading": reading}.items():
         if not isinstance(value, Mapping | None):
             raise InputError(f"{name} must be a dict, not {shown_value(value)}.")
+    if game := read_game(data):
+        if columns or reading:
+            raise InputError("A file of games needs no columns and no reading. Leave them out.")
+        data, scenario = game.rounds, game.society if scenario is None else scenario
     own_code, bounds = Code.of(code), bounds or {}
     society = {name: value for name, value in society.items() if value is not None}
     chosen = _rules(rules, own_code)

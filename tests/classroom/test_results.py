@@ -6,9 +6,12 @@ import json
 import numpy as np
 import pytest
 
-from belief_samples.classroom.game import model_of
+from belief_samples.classroom.game import arguments_of, model_of
 from belief_samples.classroom.results import Results
+from belief_samples.classroom.setups import own_setup
 from belief_samples.classroom.views import phone_view
+from belief_samples.cli.main import main
+from belief_samples.common.errors import InputError
 from belief_samples.inference import fit
 
 
@@ -67,6 +70,20 @@ def test_the_fit_recognises_copiers_and_the_downloads_give_the_same(open_room, t
         held_out=False,
     )
     assert again.conclusion == shown["conclusion"]
+
+
+def test_fit_reads_the_last_game_that_has_ended_from_the_store(open_room, tmp_path, capsys):
+    (tmp_path / "own.toml").write_text('version = 1\nstates = ["1", "0"]\nn_experts = 34')
+    room = open_room(20, own=own_setup(tmp_path / "own.toml"))
+    with pytest.raises(InputError, match="no game that has ended"):
+        fit(room.store.path)
+    results = play(room, 6, lambda view: [0, 1, None][(view["seat"] + view["round"]) % 3], "own")
+    room.start("weak", 3, 0)
+    society = arguments_of(results.scenario)
+    expected = fit(results.table(), scenario=society, rules="isolated", lapse=0.1)
+    assert repr(fit(room.store.path, rules="isolated", lapse=0.1)) == repr(expected)
+    assert main(["fit", str(room.store.path), "--rules", "isolated", "--lapse", "0.1"]) == 0
+    assert expected.table() in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(("people", "state"), [(0, None), (1, None), (1, 0)])
