@@ -106,7 +106,7 @@ def _check_playable(model: SocialLearningModel, name: str) -> None:
     extras = {
         **dict.fromkeys(society.options, True),
         "rule": model.rule.name != DEFAULT_RULE,
-        "events": model.history is None or bool(model.history[1]),
+        "events": model.start_and_events is None or bool(model.start_and_events[1]),
     }
     if found := [key for key, is_set in extras.items() if is_set]:
         raise InputError(

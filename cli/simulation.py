@@ -34,7 +34,7 @@ class Simulation:
         self.model, self.leap, self.per_agent = model, leap, per_agent
         self.belief = TARGET if belief is None else belief
         self.log_odds = log_odds_of(self.belief)
-        whole_number(last, "rounds", 1, model.last_round)
+        whole_number(last, "rounds", 1, model.last_playable_round)
         stops = log_spaced_rounds(last) if every is None else evenly_spaced_rounds(last, every)
         self.stops = [stop for stop in stops if stop > model.round]
         if not self.stops:

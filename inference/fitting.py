@@ -195,8 +195,8 @@ def _model(arguments: Mapping[str, Any]) -> SocialLearningModel:
         raise InputError("loss cannot be fitted: the data does not say who missed which message.")
     if "samples" in model.society.options:
         raise InputError("samples cannot be fitted: the data has one declaration a round.")
-    assert model.history
-    for event in model.history[1]:
+    assert model.start_and_events
+    for event in model.start_and_events[1]:
         for key in event.changes.keys() - {"true_state"}:
             raise InputError(
                 f"A fit needs one society throughout, and {key} changes after round "

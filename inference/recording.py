@@ -24,7 +24,10 @@ class Recorder:
                 "A record holds one signal and one declaration for each agent and round, so it "
                 "cannot follow samples, or an observe of your own."
             )
-        rounds, n_agents = whole_number(rounds, "rounds", 1, model.last_round), len(model.nodes)
+        rounds, n_agents = (
+            whole_number(rounds, "rounds", 1, model.last_playable_round),
+            len(model.nodes),
+        )
         if rounds * n_agents > MAX_ROWS:
             raise InputError(
                 f"A record of {rounds:,} rounds would have {rounds * n_agents:,} rows; the limit "

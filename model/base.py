@@ -111,7 +111,7 @@ class SocietyModel(ModelOfAgents):
         return self._engine.rule
 
     @property
-    def parameters(self) -> Mapping[str, float]:
+    def rule_parameters(self) -> Mapping[str, float]:
         """The values of the rule's parameters."""
         values, habits = self._engine.parameters, self._engine.prepared.habits
         return ReadOnlyDict({name: values[name] for name in values if name in habits.fields})
@@ -149,7 +149,7 @@ class SocietyModel(ModelOfAgents):
         return self._timeline.final()
 
     @property
-    def history(self) -> tuple[Society, Sequence[Event]] | None:
+    def start_and_events(self) -> tuple[Society, Sequence[Event]] | None:
         """The society before its first event, and all the events, unless a checkpoint lost them."""
         start = self._timeline.start
         return None if start is None else (start, self._timeline.events)
@@ -227,7 +227,7 @@ class SocietyModel(ModelOfAgents):
         return ""
 
     @property
-    def last_round(self) -> int:
+    def last_playable_round(self) -> int:
         """The last that can be played, before counts would overflow."""
         samples = self._timeline.now.options.get("samples")
         return MAX_ROUND if samples is None else min(MAX_ROUND, MAX_COUNT // int(samples.max()))

@@ -153,13 +153,13 @@ class SocialLearningModel(SocietyModel):
             self.advance(self.rounds_per_step)
         else:
             target = next_leap(self.round, self.rounds_per_step, self.leap_factor)
-            self.leap(min(target, self.last_round))
-            self.running = self.round < self.last_round
+            self.leap(min(target, self.last_playable_round))
+            self.running = self.round < self.last_playable_round
         self.datacollector.collect(self)
 
     def advance(self, rounds: int) -> None:
         """Play that many more rounds, exactly."""
-        rounds = whole_number(rounds, "rounds", 0, self.last_round - self.engine.round)
+        rounds = whole_number(rounds, "rounds", 0, self.last_playable_round - self.engine.round)
         self._turns.check_can_play("advance")
         for stop in self._timeline.stops_on_the_way(self.engine.round + rounds):
             self._turns.advance(stop - self.engine.round)
@@ -170,7 +170,7 @@ class SocialLearningModel(SocietyModel):
         `signals` is {node: signal} for agents who draw none of their own. None is no signal.
         """
         self._turns.check_can_play("open a round")
-        whole_number(self.round + 1, "The round", 1, self.last_round)
+        whole_number(self.round + 1, "The round", 1, self.last_playable_round)
         minds, nodes = self.engine.minds, self.nodes
         given = self.society.node_index.by_position(
             {} if signals is None else signals, "signals", "signal"
@@ -202,7 +202,7 @@ class SocialLearningModel(SocietyModel):
         """Go up to that round approximately, at a cost that grows only with its logarithm."""
         self._check_can_leap()
         self._turns.check_can_play("leap")
-        to_round = whole_number(to_round, "to_round", self.round, self.last_round)
+        to_round = whole_number(to_round, "to_round", self.round, self.last_playable_round)
         for stop in self._timeline.stops_on_the_way(to_round):
             leap(self.engine, self.society, self.seed, stop)
 

@@ -53,7 +53,7 @@ def _problem(plan: Experiment, arguments: dict[str, Any], may_be_slow: bool) -> 
     model = build(arguments, plan.seed(0))
     if plan.run.leap and not model.can_leap:
         raise InputError(f"{model.why_no_leap()}. Sweep that apart, without leap = true.")
-    whole_number(plan.run.rounds, "rounds", 1, model.last_round)
+    whole_number(plan.run.rounds, "rounds", 1, model.last_playable_round)
     rows = len(model.nodes) * len(plan.schedule.rounds)
     if plan.run.per_agent and rows > MAX_AGENT_ROWS:
         raise InputError(

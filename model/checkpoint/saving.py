@@ -80,8 +80,8 @@ def _header(model: SocietyModel) -> dict[str, Any]:
         "round": model.round,
         "leaped": model.leaped,
         "has_silences": model.engine.has_silences,
-        "has_had_events": model.history is None
-        or len(model.history[1]) > len(model.events_to_come),
+        "has_had_events": model.start_and_events is None
+        or len(model.start_and_events[1]) > len(model.events_to_come),
         "record": encode(record, {}),
     }
 

@@ -29,13 +29,13 @@ def scenario_text(model: SocietyModel) -> str:
     It holds the society as it now stands, or as it stood before the first of its `events`. Your own
     rule and agent classes go in by name. Labels other than text and integers become text.
     """
-    if model.history is None:
+    if model.start_and_events is None:
         raise InputError("A checkpoint does not hold the society as it was before its events.")
     if model.rule.name in RULES and not is_built_in(model.rule):
         raise InputError(f"Your rule {model.rule.name!r} has a built-in rule's name. Rename it.")
     if any(not isinstance(agent, LearningAgent) for agent in registered_agents(model)):
         raise InputError("A scenario cannot describe the agents that you added.")
-    society, events = model.history
+    society, events = model.start_and_events
     labels = [_label(node) for node in society.nodes]
     keys = [str(label) for label in labels]
     if len(set(keys)) < len(keys):
@@ -46,7 +46,7 @@ def scenario_text(model: SocietyModel) -> str:
         "true_state": society.states[society.true_state],
         "rule": model.rule.name,
         **({} if model.delta == DEFAULT_DELTA else {"delta": model.delta}),
-        **model.parameters,
+        **model.rule_parameters,
         "seed": model.seed,
         "self_confidence": _by_agent(society.asked_confidence, keys, np.nan),
         **{k: _by_agent(it, keys, OPTIONS[k].default) for k, it in society.options.items()},

@@ -44,7 +44,7 @@ def test_a_parameter_is_an_argument_that_compiles_nothing_and_is_saved(tmp_path,
     np.testing.assert_allclose(deaf.beliefs, root / root.sum(axis=1, keepdims=True))
     assert compile_loop.cache_info().misses == compiled
     deaf.save(tmp_path / "run")
-    assert SocialLearningModel.load(tmp_path / "run", rule=EAGER).parameters == {"power": 0}
+    assert SocialLearningModel.load(tmp_path / "run", rule=EAGER).rule_parameters == {"power": 0}
     with pytest.raises(InputError, match="Did you mean 'power'"):
         played(0, EAGER, powr=2)
     with pytest.raises(InputError, match="power would have no effect"):

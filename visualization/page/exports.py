@@ -68,7 +68,7 @@ def script(start: SocialLearningModel, playback: Playback) -> str:
     lines = [f"    {line!r}" for line in _society(start).splitlines(keepends=True)]
     runs = [
         RUN.format(
-            rule={"rule": track.model.rule.name, **track.model.parameters},
+            rule={"rule": track.model.rule.name, **track.model.rule_parameters},
             moves="\n".join(_statements(track.moves)),
         )
         for track in playback.tracks

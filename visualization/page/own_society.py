@@ -65,7 +65,7 @@ class Source:
 
     @classmethod
     def from_model(cls, model: SocialLearningModel) -> Self:
-        society, events = model.history or (model.society, model.events_to_come)
+        society, events = model.start_and_events or (model.society, model.events_to_come)
 
         def by_node(values: NDArray[Any]) -> dict[Hashable, Any]:
             pairs = zip(society.nodes, values.tolist(), strict=True)
@@ -84,7 +84,7 @@ class Source:
             "rule": model.rule,
             "rng": model.seed,
             **{name: by_node(values) for name, values in society.options.items()},
-            **model.parameters,
+            **model.rule_parameters,
         }
         if model.has_custom_agents:
             arguments["agent_class"] = {agent.node: type(agent) for agent in model.learners}

@@ -43,7 +43,7 @@ class Track:
         self._exact_rounds = min(max(affordable, EXACT_ROUNDS[0]), EXACT_ROUNDS[1])
         self.last_exact = model.round + self._exact_rounds
         farthest = max(LAST_ROUND, model.round) if model.can_leap else self.last_exact
-        self.last = min(farthest, model.last_round)
+        self.last = min(farthest, model.last_playable_round)
         # A model that has stopped keeps the truth that it played under.
         self._flips = {flip.round: flip.true_state for flip in flips if flip.round < self.last}
         self.event_rounds = {*self._flips, *(event.round for event in model.events_to_come)}

@@ -112,7 +112,7 @@ def values_in_effect(models: Sequence[SocialLearningModel]) -> dict[str, Any]:
         "self_confidence": _shared(society.self_confidence[listens if listens.any() else 0]),
         "seed": str(models[0].seed),
         **{name: _shared(society.option(name)) for name in OPTIONS},
-        "parameters": {name: it for model in models for name, it in model.parameters.items()},
+        "parameters": {name: it for model in models for name, it in model.rule_parameters.items()},
     }
 
 

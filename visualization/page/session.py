@@ -135,7 +135,7 @@ class Session:
             return exports.script(self.builder.models(settings)[0], playback)
         layout = self._arrange(settings).positions.round(4).tolist()
         positions = [asked.moved.get(i, spot) for i, spot in enumerate(layout)]
-        rival = self.builder.models(settings)[1].parameters if settings.versus else {}
+        rival = self.builder.models(settings)[1].rule_parameters if settings.versus else {}
         view = SavedView(
             round=asked.round, versus=settings.versus, parameters=dict(rival), positions=positions
         )
