@@ -89,7 +89,7 @@ class Results:
             self._run("The paper's rule", self._by_the_rule().actions, "on the same clues"),
         ]
         text = "A seat's colour shows how many of its answers so far were right."
-        return player_html(self.society, runs, self.title, text)
+        return player_html(self.society, runs, self.title, text, measure="Right answers")
 
     def _run(self, title: str, actions: Integers, note: str) -> RecordedRun:
         said = (actions[..., None] == np.arange(self.society.n_states)).cumsum(axis=0)

@@ -67,11 +67,13 @@ def player_html(
     title: str,
     text: str = "",
     names: Sequence[str] | None = None,
+    measure: str | None = None,
 ) -> str:
     """A page that plays one run, or two side by side, with the classroom page's own drawing.
 
     `society` gives the network, the states, the truth, the likelihoods and the priors of round 0.
     `names` replace its nodes' labels. Titles and names stay text, whatever they contain.
+    `measure` names what the colours show, if that is not belief in the truth.
 
     >>> from belief_samples.model import SocialLearningModel
     >>> model, rounds = SocialLearningModel("florentine", rng=1), []
@@ -109,14 +111,20 @@ def player_html(
         ],
     }
     lesson = Lesson("", title, text, "", "", settings, View(speed="slow"))
-    return page_of(lesson, [{"scene": scene, "frames": frames}])
+    return page_of(lesson, [{"scene": scene, "frames": frames}], measure=measure)
 
 
-def page_of(lesson: Lesson, takes: list[dict[str, Any]], opening: object = None) -> str:
+def page_of(
+    lesson: Lesson, takes: list[dict[str, Any]], opening: object = None, measure: str | None = None
+) -> str:
     """A take is a scene with all its frames. `opening` is the round and the dragged positions."""
     buffers: list[bytes] = []
     recording = {
-        "catalogue": {"lessons": [describe_lesson(lesson)], "colours": STATE_COLOURS},
+        "catalogue": {
+            "lessons": [describe_lesson(lesson)],
+            "colours": STATE_COLOURS,
+            "measure": measure,
+        },
         "opening": opening or {},
         "takes": pack(takes, buffers),
         "buffers": [base64.b64encode(buffer).decode() for buffer in buffers],

@@ -46,3 +46,6 @@ export const tally = (value) => (value < 100 && value % 1 ? decimal(value) : cou
 export const slope = (exponent) => `−${exponent.toPrecision(2)}`.replace("e-", "e−");
 
 export const small = (weight) => (weight < 0.01 ? weight.toPrecision(1) : decimal(weight));
+
+// What the colours stand for. A record of people's rounds has answers in place of beliefs.
+export const measured = ({ catalogue }) => catalogue.measure ?? "Belief in the truth";

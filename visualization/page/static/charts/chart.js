@@ -17,7 +17,7 @@ export class Chart {
       "div.surface",
       {
         role: "img",
-        "aria-label": quantity.title,
+        "aria-label": quantity.title(lab),
         onclick: (event) => this.#linkAt(event) && lab.find(this.#linkAt(event).node),
         onpointermove: (event) =>
           (this.surface.style.cursor = this.#linkAt(event) ? "pointer" : ""),
@@ -28,7 +28,7 @@ export class Chart {
     this.element = h(
       "figure.chart",
       {},
-      h("figcaption", {}, h("b", {}, quantity.title), this.note),
+      h("figcaption", {}, h("b", {}, quantity.title(lab)), this.note),
       this.surface,
     );
     const forget = () => {

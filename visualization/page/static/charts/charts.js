@@ -1,6 +1,6 @@
 // The two charts: belief in the truth, and error with the forecast slopes.
 import { clamp, h } from "../base/dom.js";
-import { count, powerOfTen, slope } from "../base/format.js";
+import { count, measured, powerOfTen, slope } from "../base/format.js";
 import { clipped } from "../base/names.js";
 import { decade } from "../run/timeline.js";
 import { Chart } from "./chart.js";
@@ -14,7 +14,7 @@ const margin = ({ scene }) =>
   Math.max(1.5, ...scene.outlook.slopes.map((each) => 0.5 + 0.52 * label(scene, each).length));
 
 export const BELIEF = {
-  title: "Belief in the truth",
+  title: measured,
   note({ scene: { names } }) {
     const some = `${MOST_LINES} of ${count(names.length)} agents`;
     return `${names.length > MOST_LINES ? some : "each agent"}, mean in bold`;
@@ -26,7 +26,7 @@ export const BELIEF = {
 };
 
 export const ERROR = {
-  title: "Error",
+  title: () => "Error",
   note: (lab) =>
     slopesShown(lab).length
       ? "dashed: agent’s forecast slope, a conjecture"

@@ -1,6 +1,6 @@
 // The network and the charts as they stand, as pictures with their own headings and legend.
 import { h } from "../base/dom.js";
-import { count, percent } from "../base/format.js";
+import { count, measured, percent } from "../base/format.js";
 import { ramp, runColour } from "../base/palette.js";
 import { Plot } from "../charts/plot.js";
 import { scales } from "../network/legend.js";
@@ -50,7 +50,7 @@ export function chartPicture(lab, quantity) {
   const size = [width + 2 * margin, top + height + margin];
   const paint = (pen) => {
     const write = begin(pen, palette, size);
-    const x = write(quantity.title, margin, top * 0.35, { pixels: 18, weight: 700 });
+    const x = write(quantity.title(lab), margin, top * 0.35, { pixels: 18, weight: 700 });
     write(quantity.note(lab), x + margin, top * 0.35, { fillStyle: palette.muted });
     scene.runs.reduce(
       (left, { title }, side) =>
@@ -95,7 +95,7 @@ export function networkPicture(lab, camera) {
   const paintKey = (pen, write) => {
     let y = top + height + line / 2;
     for (const [low, stops, high, middle] of key) {
-      const x = write(low ? `Belief in the truth: ${low}` : "Favours", margin, y);
+      const x = write(low ? `${measured(lab)}: ${low}` : "Favours", margin, y);
       const shades = stops.slice(1).flatMap((stop, i) => ramp(stops[i], stop));
       const step = (4 * line) / shades.length;
       shades.forEach(({ fill }, i) => {

@@ -1,10 +1,10 @@
 // What the colours and marks mean, and the choice between the two colourings.
 import { choice, fill, h, icon } from "../base/dom.js";
-import { percent } from "../base/format.js";
+import { measured, percent } from "../base/format.js";
 import { stateColour } from "../base/palette.js";
 
-const COLOURINGS = [
-  { key: "truth", label: "Belief in the truth" },
+const colourings = (lab) => [
+  { key: "truth", label: measured(lab) },
   { key: "favourite", label: "Favourite state" },
 ];
 
@@ -43,7 +43,7 @@ export function legend(lab) {
   return h(
     "div.legend",
     {},
-    choice(lab, "div.segments", "Colour", "colouring", COLOURINGS),
+    choice(lab, "div.segments", "Colour", "colouring", colourings(lab)),
     colours,
     h(
       "div.symbols",

@@ -45,9 +45,11 @@ export function drawMarks(pen, lab, camera) {
   const { radius, radii } = camera;
   const experts = scene.expert.reduce((sum, flag) => sum + flag, 0);
   const size = Math.max(radius * 0.62, experts > 40 ? Math.min(radius, 6) : 7 * palette.unit);
+  // In a game in which every seat gets clues, a star would single nobody out.
+  const isEveryone = lab.catalogue.measure && experts === scene.expert.length;
   // Among thousands, stars would hide the beliefs. They come back on zooming in.
   scene.expert.forEach((isExpert, node) => {
-    if (!isExpert || size < 2) return;
+    if (!isExpert || isEveryone || size < 2) return;
     const reach = radii[node] * 0.85 + size * 0.57;
     const [[x, y], angle] = [camera.at(node), perch(scene, camera, node, reach + size)];
     star(pen, x + reach * Math.cos(angle), y + reach * Math.sin(angle), size, palette);

@@ -1,6 +1,6 @@
 // One rule's picture of the network, under its heading. The mouse and the keys both work on it.
 import { blank, fill, h } from "../base/dom.js";
-import { percent } from "../base/format.js";
+import { measured, percent } from "../base/format.js";
 import { fullName, role } from "../base/names.js";
 import { followGestures } from "./gestures.js";
 import { heading } from "./heading.js";
@@ -79,7 +79,7 @@ export class Panel {
     const { scene, timeline } = this.lab;
     const run = timeline.believed.runs[this.side];
     const belief = run.belief[node * scene.states.length + run.truth];
-    return [role(scene, node), `Belief in the truth: ${percent(belief)}`];
+    return [role(scene, node), `${measured(this.lab)}: ${percent(belief)}`];
   }
 
   #choose(node) {
