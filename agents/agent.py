@@ -42,7 +42,8 @@ class LearningAgent(mesa.Agent[Any]):
 
     def __init__(self, model: Any) -> None:
         turns, index = model.seat_agent(self)
-        vars(self).update(_turns=turns, _index=index)
+        object.__setattr__(self, "_turns", turns)
+        object.__setattr__(self, "_index", index)
         super().__init__(model)
 
     def __init_subclass__(cls, **options: Any) -> None:

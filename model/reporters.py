@@ -1,6 +1,8 @@
 """The columns that a model reports, and Mesa's DataCollector for them."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import mesa
@@ -35,22 +37,21 @@ def summarise(model: Any) -> Summary:
     )
 
 
-def _agent_rows(model: Any) -> list[tuple[Any, ...]]:
-    """AGENT_COLUMNS for each node, worked out together."""
+def _agent_columns(model: Any) -> tuple[Sequence[Any], ...]:
+    """AGENT_COLUMNS, each in the order of the nodes, worked out together."""
     memo = model.engine.memo
-    if "agent rows" not in memo:
+    if "agent columns" not in memo:
         truth, spread = model.true_state, model.society.likelihoods.spread.tolist()
         signals = zip(model.signals.tolist(), spread, strict=True)
-        columns = (
+        memo["agent columns"] = (
             model.nodes,
             model.beliefs[:, truth].tolist(),
             model.private_beliefs[:, truth].tolist(),
             [signal if gaussian else int(signal) for signal, gaussian in signals],
             model.actions.tolist(),
         )
-        memo["agent rows"] = list(zip(*columns, strict=True))
-    rows: list[tuple[Any, ...]] = memo["agent rows"]
-    return rows
+    columns: tuple[Sequence[Any], ...] = memo["agent columns"]
+    return columns
 
 
 def _model_value(column: int, model: Any) -> object:
@@ -59,7 +60,7 @@ def _model_value(column: int, model: Any) -> object:
 
 def _agent_value(column: int, agent: Any) -> object:
     is_ours = isinstance(agent, LearningAgent)
-    return _agent_rows(agent.model)[agent.index][column] if is_ours else None
+    return _agent_columns(agent.model)[column][agent.index] if is_ours else None
 
 
 STOCK_REPORTERS: dict[str, dict[str, Any]] = {
@@ -84,15 +85,13 @@ class Collector(mesa.DataCollector):
 
     def collect(self, model: Any) -> None:
         """Mesa calls a reporter for every cell, which costs more than a small society's round."""
-        if (self.model_reporters, self.agent_reporters, self.agenttype_reporters) != self._stock:
+        reporters = self.model_reporters, self.agent_reporters, self.agenttype_reporters
+        is_rearranged = self.agent_reporters and tuple(model.agents) != model.learners
+        if reporters != self._stock or is_rearranged:
             super().collect(model)  # type: ignore[no-untyped-call]
             return
         agent_rows = None
         if self.agent_reporters:
-            time, rows, blank = model.time, _agent_rows(model), (None,) * len(AGENT_COLUMNS)
-            agent_rows = [
-                (time, agent.unique_id)
-                + (rows[agent.index] if isinstance(agent, LearningAgent) else blank)
-                for agent in model.agents
-            ]
+            identities = [agent.unique_id for agent in model.learners]
+            agent_rows = list(zip(repeat(model.time), identities, *_agent_columns(model)))
         append_row(self, model.time, summarise(model), agent_rows)

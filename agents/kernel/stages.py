@@ -172,12 +172,14 @@ def count(minds: Minds, start: int, stop: int) -> None:
 @compiled
 def _count(minds: Minds, start: int, stop: int) -> None:
     for i in span(start, stop):
-        declared = np.uint16(max(minds.action[i], 0))
-        times = minds.counts[i, declared] + (minds.action[i] >= 0)  # silence adds nothing
-        minds.counts[i, declared] = minds.scratch[i] = times
+        if minds.action[i] >= 0:  # silence adds nothing
+            declared = np.uint16(minds.action[i])
+            times = minds.counts[i, declared] + 1
+            minds.counts[i, declared] = minds.scratch[i] = times
     _take_logs(minds.scratch[start:stop])
     for i in span(start, stop):
-        minds.log_counts[i, np.uint16(max(minds.action[i], 0))] = minds.scratch[i]
+        if minds.action[i] >= 0:
+            minds.log_counts[i, np.uint16(minds.action[i])] = minds.scratch[i]
 
 
 @compiled
