@@ -1,6 +1,5 @@
 """The model's attributes that an assignment could not change, and what to do instead."""
 
-import inspect
 from collections.abc import Mapping
 from numbers import Number
 from typing import Any
@@ -50,18 +49,13 @@ class FixedAttributes:
 
     def check_set_early(self, model: object, arguments: Mapping[str, Any]) -> None:
         """A value set on the class, or before `super().__init__`, in place of an argument."""
-        for name in arguments.keys() - {
-            *CHANGEABLE,
-            "rng",
-            *unused_arguments({**arguments, "accuracy": 0.7}),
-        }:
-            value = inspect.getattr_static(model, name, None)
-            if (
-                value is not None
-                and not hasattr(value, "__get__")
-                and arguments[name] is None
-                and _mark(value) != self._given[name]
-            ):
+        for name in arguments.keys() - {*CHANGEABLE, "rng"}:
+            value = vars(model).get(name, getattr(self._model_class, name, None))
+            if value is None or hasattr(value, "__get__") or arguments[name] is not None:
+                continue
+            # Beside an argument that would leave it unused, the name is free for her own use.
+            is_free = name in unused_arguments({**arguments, name: value})
+            if _mark(value) != self._given[name] and not is_free:
                 raise ReadOnlyError(
                     f"The attribute {name} has no effect on the model. Pass it as the argument "
                     f"{name}=..., or choose another name."
