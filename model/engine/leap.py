@@ -39,7 +39,7 @@ class Ledger(NamedTuple):
     clock: Integers
     observed: Integers  # signals are drawn from midpoint to midpoint, and have got this far
     chances: Floats  # of each signal, by the rows of `minds.signal_cdf`
-    drawn: Integers  # one agent's signals
+    drawn: Integers  # one agent's signals or declarations
     said: Integers  # by agent and state: the declarations of this block
     heard: Floats  # by tie and state, where counts are kept so
 
@@ -56,7 +56,7 @@ def leap(engine: Engine, society: Society, seed: int, to_round: int) -> None:
         clock=engine.clock,
         observed=engine.clock.copy(),
         chances=law.table[:, society.true_state].copy(),
-        drawn=np.empty(int(law.size.max()), np.int64),
+        drawn=np.empty(max(society.n_states, int(law.size.max())), np.int64),
         said=np.empty_like(minds.counts),
         heard=minds.talk.held_counts.copy(),
     )
@@ -116,7 +116,7 @@ def _compile(prepared: PreparedRule, talking: Talking, allocates: bool) -> Any:
                 scores_to_logs(minds, 0, n_agents)
             settle(minds, 0, n_agents)
             sharpen(minds, 0, n_agents)
-            _declare(minds, length, samples, ledger.said)
+            _declare(minds, length, samples, ledger)
             if by_tie:
                 _hear(minds, samples, ledger)
             clock[0] += length
@@ -152,14 +152,16 @@ def _observe(minds: Minds, rounds: int, rng: np.random.Generator, ledger: Ledger
 
 
 @register_jitable(error_model="numpy")
-def _declare(minds: Minds, rounds: int, rng: np.random.Generator, said: Integers) -> None:
+def _declare(minds: Minds, rounds: int, rng: np.random.Generator, ledger: Ledger) -> None:
+    drawn, said = ledger.drawn, ledger.said
     talk, odds, counts = minds.talk, minds.odds, minds.counts
     silence, samples = talk.silence, talk.samples
     for i in range(len(counts)):
         spoken = rounds - binomial(rng, rounds, silence[i]) if len(silence) else rounds
-        multinomial(rng, spoken * samples[i] if len(samples) else spoken, odds[i], said[i])
+        multinomial(rng, spoken * samples[i] if len(samples) else spoken, odds[i], drawn)
         for state in range(minds.n_states):
-            counts[i, state] += said[i, state]
+            said[i, state] = drawn[state]
+            counts[i, state] += drawn[state]
 
 
 @register_jitable(error_model="numpy")

@@ -10,7 +10,7 @@ from ...common.arrays import Floats, Integers
 RARE = 1e-6
 
 
-@register_jitable(error_model="numpy")
+@register_jitable(error_model="numpy", forceinline=True)
 def binomial(rng: np.random.Generator, trials: int, chance: float) -> int:
     return (
         min(trials, rng.poisson(trials * chance)) if chance < RARE else rng.binomial(trials, chance)
