@@ -23,6 +23,7 @@ def count_more_samples(minds: Minds, start: int, stop: int) -> None:
 @compiled
 def hear_by_speaker(minds: Minds, start: int, stop: int) -> None:
     """Nothing is lost and all forget alike, so one row serves all of a speaker's listeners."""
+    count_more_samples(minds, start, stop)
     _forget(minds.talk.held_counts[start:stop], minds.talk.forgetting[0])
     for j in span(start, stop):
         _take_in(minds, minds.talk.held_counts, j, j, 1.0)
@@ -31,6 +32,7 @@ def hear_by_speaker(minds: Minds, start: int, stop: int) -> None:
 
 @compiled
 def hear_by_tie(minds: Minds, start: int, stop: int) -> None:
+    count_more_samples(minds, start, stop)
     talk, seed = minds.talk, minds.seeds[LOSSES]
     before = np.uint64(minds.round * len(minds.neighbour))
     for i in span(start, stop):

@@ -8,7 +8,7 @@ from ..common.errors import InputError
 from ..common.words import suggest
 from .kernel.minds import CHANGING, Minds
 from .rule import FUNCTIONS, Rule
-from .rules import is_built_in
+from .rules import RULES, is_built_in
 from .user_code.habits import BELIEFS, SENDS, Habits
 from .user_code.snapshots import digest, is_ours
 
@@ -33,6 +33,11 @@ class PreparedRule:
 
     def __hash__(self) -> int:
         return hash(self.key)
+
+    @property
+    def number(self) -> int:
+        """For `minds.rule`."""
+        return list(RULES).index(self.rule.name) if self.is_built_in else -1
 
     @property
     def own_parameters(self) -> list[str]:
@@ -62,7 +67,7 @@ def _prepare_built_in(rule: Rule) -> PreparedRule:
 
 
 def _check(rule: Rule, habits: Habits) -> None:
-    known = {*Minds._fields, *rule.parameters} - {"talk", "parameters"}
+    known = {*Minds._fields, *rule.parameters} - {"talk", "rule", "parameters"}
     for name in sorted(habits.fields - known):
         raise InputError(
             f"rule {rule.name!r} reads minds.{name}, which does not exist.{suggest(name, known)} "

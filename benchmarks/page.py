@@ -20,7 +20,7 @@ from belief_samples.model import SocialLearningModel
 from belief_samples.visualization.layout import layout
 from belief_samples.visualization.page.limits import LAST_ROUND
 from belief_samples.visualization.page.playback import GLIDE
-from belief_samples.visualization.page.serving.warming import warm
+from belief_samples.visualization.page.warming import warm_up
 
 SIZES = (100, 1_000, 10_000)
 STUDENTS = 30
@@ -183,7 +183,7 @@ def layouts() -> None:
 
 
 def main() -> None:
-    warm()
+    warm_up()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         browser.new_page().close()  # the browser is already running, as a user's is

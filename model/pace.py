@@ -9,6 +9,7 @@ from .social_learning import SocialLearningModel
 # Agents written in Python take about this many times as long.
 PYTHON_COST = 200
 MOMENTS_WORTH_TIMING = 1_000
+MOST_GAIN_BY_SPECIALISING = 4
 
 
 def rounds_in_a_moment(model: SocialLearningModel) -> int:
@@ -23,8 +24,14 @@ def refuse_if_slow(model: SocialLearningModel, rounds: int, remedy: str) -> None
         return
     trial = copy.deepcopy(model if model.has_custom_agents else model.engine)
     trial.advance(1)
-    start = time.perf_counter()
-    trial.advance(batch)
-    hours = (time.perf_counter() - start) * rounds / batch / 3600
+
+    def estimate() -> float:
+        start = time.perf_counter()
+        trial.advance(batch)
+        return (time.perf_counter() - start) * rounds / batch / 3600
+
+    if 1 < (hours := estimate()) < MOST_GAIN_BY_SPECIALISING:
+        model.engine.specialise()
+        hours = estimate()
     if hours > 1:
         raise InputError(f"{rounds:,} exact rounds would take about {hours:,.1f} hours. {remedy}")

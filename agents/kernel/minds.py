@@ -46,6 +46,7 @@ class Minds(NamedTuple):
     round: int
     attempt: int  # how many draws she has already made in this stage; 0 unless she is asked again
     delta: float
+    rule: int  # its place among the built-in rules, or -1
     parameters: Floats  # the rule's own, which it reads by their names
     seeds: NDArray[np.uint64]  # one for each random stream
     talk: Talk

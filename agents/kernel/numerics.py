@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 from numba.extending import register_jitable
 
+from .fragments import FragmentCompiler
+
 # The log of probability zero, kept finite so that sums and differences of logs stay numbers.
 LOG_ZERO = -1e100
 # Numbers that agree to this share of their size differ only by rounding.
@@ -21,7 +23,8 @@ TIE = 1e-12
 @functools.cache
 def _register(function: Callable[..., Any]) -> None:
     # Without `_nrt=False` every call would count references to each of the model's arrays.
-    register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
+    options = {"forceinline": True, "error_model": "numpy", "pipeline_class": FragmentCompiler}
+    register_jitable(_nrt=False, **options)(function)
 
 
 def compiled[F: Callable[..., Any]](function: F) -> F:

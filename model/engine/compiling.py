@@ -5,7 +5,8 @@ import functools
 import hashlib
 import logging
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -17,6 +18,8 @@ from numba.experimental import structref
 
 from ... import agents
 from ...agents import Minds
+
+type Signature = tuple[types.Type, ...]
 
 logger = logging.getLogger("belief_samples")
 
@@ -48,11 +51,11 @@ def entry_point(function: Callable[..., Any], variant: str = "") -> Any:
     return dispatcher
 
 
-# What a function that is passed to `specialised` calls.
+# What a function that is passed to `calling` calls.
 inner: Any = None
 
 
-def specialised(outer: Any, function: Callable[..., Any], variant: str) -> Any:
+def calling(outer: Any, function: Callable[..., Any], variant: str) -> Any:
     """An entry point that is `outer` with `function` as its `inner`.
 
     It is a global and not a closure, whose pickle would make Numba's key differ in each process.
@@ -63,9 +66,40 @@ def specialised(outer: Any, function: Callable[..., Any], variant: str) -> Any:
     return entry_point(FunctionType(outer.__code__, scope, outer.__name__), variant)
 
 
-class _Announcer(event.Listener):
+_may_compile = ContextVar("may_compile", default=True)
+
+
+class _NotOnDiskError(Exception):
+    pass
+
+
+def signature_of(arguments: Sequence[Any]) -> Signature:
+    return tuple(map(numba.typeof, arguments))
+
+
+def can_be_kept(entry: Any) -> bool:
+    return entry.stats.cache_path is not None
+
+
+def load_from_disk(entry: Any, arguments: Sequence[Any]) -> bool:
+    """Make the entry point ready if that needs no compiling, and say whether it is ready."""
+    earlier = _may_compile.set(False)
+    try:
+        entry.compile(signature_of(arguments))
+    except _NotOnDiskError:
+        return False
+    finally:
+        _may_compile.reset(earlier)
+    return True
+
+
+class _Watcher(event.Listener):
+    """Numba tells it of each function that it is about to compile."""
+
     def on_start(self, compiling: Any) -> None:
         if compiling.data["dispatcher"].py_func.__qualname__.endswith(_source_fingerprint()):
+            if not _may_compile.get():
+                raise _NotOnDiskError
             _announce()
 
     def on_end(self, compiling: Any) -> None:
@@ -74,12 +108,12 @@ class _Announcer(event.Listener):
 
 @functools.cache
 def _announce() -> None:
-    logger.info("Compiling for this rule and number of states. It takes a few seconds, once.")
+    logger.info("Compiling. This takes some seconds, and only the first time.")
 
 
 # A rule that reads a large array cannot be kept on disk, and is compiled afresh.
 warnings.filterwarnings("ignore", "Cannot cache compiled function .*_own_")
-event.register("numba:compile", _Announcer())
+event.register("numba:compile", _Watcher())
 
 
 @structref.register

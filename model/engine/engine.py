@@ -15,11 +15,12 @@ from ...agents.prepared_rule import prepare
 from ...common.arrays import Integers
 from ...common.errors import InputError
 from ..society.society import Society
+from .builds import Choice, choice
 from .compiling import Box, box, fixed_states, logger
 from .layout import new_minds, way_of_talking, with_new_ties
-from .loop import WHOLE_ROUND, Loop, add_signal, compile_loop
+from .loop import WHOLE_ROUND, add_signal, build_loop
 from .measures import measure
-from .parts import Talking
+from .parts import Talking, Variant
 from .rule_checks import explain_failure
 from .threads import play_in_threads, threads_that_pay
 
@@ -43,8 +44,7 @@ class Engine:
         """`parameters` has `delta`, and each of the rule's own."""
         self.rule, self.prepared, self.parameters = rule, prepare(rule), parameters
         self.talking, self.n_agents = way_of_talking(society), society.n_agents
-        own = [parameters[name] for name in self.prepared.own_parameters]
-        self.minds = new_minds(society, parameters["delta"], own, seed)
+        self.minds = new_minds(society, self.prepared, parameters, seed)
         self.clock = np.zeros(1, np.int64)
         self.leaped = False
         self.has_silences = "silence" in society.options
@@ -74,14 +74,20 @@ class Engine:
         boxed: Box = box(self.minds)
         return boxed
 
-    def _compiled_loop(self, allocates: bool) -> Loop:
+    @property
+    def variant(self) -> Variant:
         n_states = fixed_states(self.minds.n_states)
-        return compile_loop(self.prepared, self.talking, n_states, allocates)
+        return Variant(self.prepared, self.talking, n_states, self._allocates)
+
+    @property
+    def no_rounds(self) -> tuple[Any, ...]:
+        """Arguments with which the loop is compiled, and plays nothing."""
+        return self.box, self.clock, 0, WHOLE_ROUND, 0, 0, 0, True
 
     @cached_property
-    def _loop(self) -> Loop:
-        self.run(self._compiled_loop, self.box, self.clock, 0, WHOLE_ROUND, 0, 0, 0, True)
-        return self._compiled_loop(self._allocates)
+    def _loop(self) -> Choice:
+        self.run(lambda: choice(build_loop, self.variant).call(*self.no_rounds))
+        return choice(build_loop, self.variant)
 
     @property
     def round(self) -> int:
@@ -104,6 +110,11 @@ class Engine:
     def compile(self) -> None:
         """Do now what the first round would otherwise wait for."""
         self.play(WHOLE_ROUND, 0, 0, rounds=0)
+
+    def specialise(self) -> None:
+        """Wait now for the fastest build, as a benchmark must."""
+        choice(build_loop, self.variant).specialise()
+        self.compile()
 
     def advance(self, rounds: int) -> None:
         if self.threads > 1 and rounds:
@@ -132,20 +143,20 @@ class Engine:
         self.memo.clear()
         clock = self.clock if clock is None else clock
         try:
-            self._loop(self.box, clock, rounds, stage, start, stop, attempt, report)
+            self._loop.call(self.box, clock, rounds, stage, start, stop, attempt, report)
         except _SLIPS as error:
             raise self._failed(error, clock.item() + 1) from None
 
-    def run(self, compile_for: Callable[[bool], Any], *arguments: Any) -> None:
+    def run(self, call: Callable[[], None]) -> None:
         """Call compiled code that holds the rule, which may turn out to create arrays."""
         try:
-            compile_for(self._allocates)(*arguments)
+            call()
         # Numba raises the second for an operation in place on a read-only array.
         except (NumbaError, AttributeError) as error:
             if self._allocates:
                 raise explain_failure(self.rule, 0, error) from None
             self._allocates = True
-            self.run(compile_for, *arguments)
+            self.run(call)
             logger.warning(
                 "Rule %r creates arrays. Loops over states would be many times faster.",
                 self.rule.name,

@@ -1,5 +1,6 @@
 """From a society to the arrays that compiled code plays on."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from ...agents import Minds
 from ...agents.kernel.draws import STREAMS
 from ...agents.kernel.minds import Talk
 from ...agents.kernel.numerics import LOG_ZERO
+from ...agents.prepared_rule import PreparedRule
 from ...common.errors import InputError
 from ...common.limits import MAX_TIE_STATES
 from ..society.options import OPTIONS
@@ -26,7 +28,9 @@ def way_of_talking(society: Society) -> Talking:
     return Talking.SPEECH if options else Talking.PLAIN
 
 
-def new_minds(society: Society, delta: float, parameters: list[float], seed: int) -> Minds:
+def new_minds(
+    society: Society, prepared: PreparedRule, parameters: Mapping[str, float], seed: int
+) -> Minds:
     n_agents, n_states = shape = society.log_priors.shape
     likelihoods, law = society.likelihoods, society.signal_law
     log_belief = society.log_priors.copy()
@@ -40,8 +44,9 @@ def new_minds(society: Society, delta: float, parameters: list[float], seed: int
         n_states=n_states,
         round=0,
         attempt=0,
-        delta=delta,
-        parameters=np.array(parameters, float),
+        delta=parameters["delta"],
+        rule=prepared.number,
+        parameters=np.array([parameters[name] for name in prepared.own_parameters], float),
         seeds=sequence(seed, Stream.ROUNDS).generate_state(2 * len(STREAMS)).view(np.uint64),
         talk=_new_talk(society),
         **_ties(society),

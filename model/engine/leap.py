@@ -16,15 +16,15 @@ from ...agents import Minds
 from ...agents.hearing import refresh_logs
 from ...agents.kernel.neighbours import ties
 from ...agents.kernel.numerics import compiled, log
-from ...agents.kernel.stages import add_evidence, centre, scores_to_logs, settle, total_odds
-from ...agents.prepared_rule import PreparedRule
+from ...agents.kernel.stages import add_evidence, centre, scores_to_logs, settle, span, total_odds
 from ...common.arrays import Floats, Integers
 from ..society.seeds import Stream, generator
 from ..society.society import Society
-from .compiling import Box, inner, specialised
+from .compiling import Box, calling, inner
 from .engine import Engine
+from .general import GENERAL, General, is_heard_by_tie
 from .multinomial import binomial, multinomial
-from .parts import Talking, assemble
+from .parts import Variant
 
 # A block is this share of the rounds before it.
 BLOCK_SHARE = 0.02
@@ -64,10 +64,8 @@ def leap(engine: Engine, society: Society, seed: int, to_round: int) -> None:
     blocks = max(1, min(engine.rounds_per_call, DRAWS_PER_CALL // draws_per_block))
 
     def play(last_round: int, most_blocks: int) -> None:
-        engine.run(
-            lambda allocates: _compile(engine.prepared, engine.talking, allocates),
-            *(engine.box, ledger, signals, samples, last_round, most_blocks),
-        )
+        arguments = engine.box, ledger, signals, samples, last_round, most_blocks
+        engine.run(lambda: build_leap(_variant(engine))(*arguments))
 
     play(engine.round, 0)  # Ctrl-C while this compiles leaves an exact run
     engine.leaped = True
@@ -81,13 +79,14 @@ def leap(engine: Engine, society: Society, seed: int, to_round: int) -> None:
             engine.advance(1)
 
 
+def _variant(engine: Engine) -> Variant | General:
+    """Drawing takes most of a leap's time, so a specialised build would gain little."""
+    return GENERAL if engine.prepared.is_built_in else engine.variant._replace(n_states=0)
+
+
 @functools.cache
-def _compile(prepared: PreparedRule, talking: Talking, allocates: bool) -> Any:
-    # Expected counts are fractions. Such a rule reads no beliefs, so their array is free for them.
-    moved = {"counts": "belief"} if prepared.habits.reads({"counts"}) else {}
-    parts = assemble(prepared, talking, allocates, moved)
-    update, sharpen, in_probabilities = parts.update, parts.sharpen, parts.in_probabilities
-    by_tie = talking == Talking.BY_TIE
+def build_leap(variant: Variant | General) -> Any:
+    parts_of = variant.assemble(in_a_leap=True)
 
     @register_jitable(error_model="numpy")
     def play_blocks(
@@ -99,6 +98,7 @@ def _compile(prepared: PreparedRule, talking: Talking, allocates: bool) -> Any:
         most_blocks: int,
     ) -> None:
         clock, n_agents = ledger.clock, len(boxed.action)
+        parts, by_tie = parts_of(boxed), is_heard_by_tie(boxed)
         for _ in range(most_blocks):
             length = min(last_round - clock[0], int(BLOCK_SHARE * clock[0]))
             midpoint = clock[0] + (length + 1) // 2
@@ -110,18 +110,18 @@ def _compile(prepared: PreparedRule, talking: Talking, allocates: bool) -> Any:
                 _expect_heard(minds, max(0, length - 1) / 2, ledger.heard)
             if length == 0:
                 break
-            for i in range(n_agents):
-                update(minds, i)
-            if in_probabilities:
+            for i in span(0, n_agents):
+                parts.update(minds, i)
+            if parts.in_probabilities:
                 scores_to_logs(minds, 0, n_agents)
             settle(minds, 0, n_agents)
-            sharpen(minds, 0, n_agents)
+            parts.sharpen(minds, 0, n_agents)
             _declare(minds, length, samples, ledger)
             if by_tie:
                 _hear(minds, samples, ledger)
             clock[0] += length
 
-    return specialised(_play, play_blocks, f"{prepared.key}_{talking}_{allocates}")
+    return calling(_play, play_blocks, variant.name)
 
 
 def _play(

@@ -2,29 +2,25 @@
 
 import functools
 import math
-from collections.abc import Callable
+from typing import Any
 
 from ...agents import Minds
 from ...agents.kernel.numerics import compiled
 from ...agents.kernel.stages import draw_signal, learn_privately
-from ...agents.prepared_rule import PreparedRule
 from ...common.arrays import Integers
-from .compiling import Box, entry_point, inner, specialised
-from .parts import Talking, assemble
-from .round import ORDER, STAGES, Parts, play_round
+from .compiling import Box, calling, entry_point, inner
+from .general import General
+from .parts import Variant
+from .round import ORDER, STAGES, play_round
 from .views import with_fixed_states
-
-type Loop = Callable[[Box, Integers, int, int, int, int, int, bool], None]
 
 WHOLE_ROUND = -1
 _N_STAGES, _LAST_STAGE = len(STAGES), ORDER[-1]
 
 
 @functools.cache
-def compile_loop(prepared: PreparedRule, talking: Talking, n_states: int, allocates: bool) -> Loop:
-    (update, declare, remember, sharpen, say, hear, in_probabilities, signals, beliefs) = assemble(
-        prepared, talking, allocates
-    )
+def build_loop(variant: Variant | General) -> Any:
+    parts_of, n_states = variant.assemble(), variant.n_states
 
     @compiled
     def play_rounds(
@@ -37,9 +33,7 @@ def compile_loop(prepared: PreparedRule, talking: Talking, n_states: int, alloca
         attempt: int,
         report: bool,
     ) -> None:
-        parts = Parts(
-            update, declare, remember, sharpen, say, hear, in_probabilities, signals, beliefs
-        )
+        parts = parts_of(boxed)
         stages = range(_N_STAGES) if stage == WHOLE_ROUND else range(stage, stage + 1)
         for rounds_left in range(rounds, 0, -1):
             now = Minds(boxed.n_states, clock[0] + 1, attempt, *boxed[3:])
@@ -48,9 +42,7 @@ def compile_loop(prepared: PreparedRule, talking: Talking, n_states: int, alloca
             # The clock moves in here, so that Ctrl-C cannot come between a round and its record.
             clock[0] += _LAST_STAGE in stages
 
-    variant = f"{prepared.key}_{talking}_{n_states}_{allocates}"
-    loop: Loop = specialised(_play, play_rounds, variant)
-    return loop
+    return calling(_play, play_rounds, variant.name)
 
 
 def _play(

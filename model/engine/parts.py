@@ -1,8 +1,8 @@
 """The parts that `play_round` calls, put together for one rule and one way of talking."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from ...agents.user_code.snapshots import Function
 from .round import Parts
 from .rule_checks import checked_declare, checked_update
 from .views import view_of, with_score_on_the_stack
+
+type PartsOf = Callable[[Minds], Parts]
 
 
 class Talking(StrEnum):
@@ -41,37 +43,58 @@ def _nothing(minds: Minds, start: int, stop: int) -> None:
     pass
 
 
-@compiled
-def _hear_by_speaker(minds: Minds, start: int, stop: int) -> None:
-    count_more_samples(minds, start, stop)
-    hear_by_speaker(minds, start, stop)
-
-
-@compiled
-def _hear_by_tie(minds: Minds, start: int, stop: int) -> None:
-    count_more_samples(minds, start, stop)
-    hear_by_tie(minds, start, stop)
-
-
-_HEARING = {
+HEARING = {
     Talking.PLAIN: _nothing,
     Talking.SPEECH: count_more_samples,
-    Talking.BY_SPEAKER: _hear_by_speaker,
-    Talking.BY_TIE: _hear_by_tie,
+    Talking.BY_SPEAKER: hear_by_speaker,
+    Talking.BY_TIE: hear_by_tie,
 }
 
 
-def assemble(
-    prepared: PreparedRule, talking: Talking, allocates: bool, moved: Mapping[str, str] = {}
-) -> Parts:
-    """`moved` is for a leap, which keeps the counts that the rule reads in a place of its own."""
-    rule, habits = prepared.rule, prepared.habits
+class Variant(NamedTuple):
+    """What a specialised build is compiled for."""
 
-    def usable(function: Function, reads: Reads | None, moved: Mapping[str, str]) -> Function:
-        if reads is None or (prepared.is_built_in and not moved):
+    prepared: PreparedRule
+    talking: Talking
+    n_states: int  # 0 for any number
+    allocates: bool  # whether the rule creates arrays
+
+    @property
+    def name(self) -> str:
+        return f"{self.prepared.key}_{self.talking}_{self.n_states}_{self.allocates}"
+
+    def assemble(self, in_a_leap: bool = False) -> PartsOf:
+        rule, habits, talking = self.prepared.rule, self.prepared.habits, self.talking
+        # A leap's counts are fractions. Its rule reads no beliefs, so their array is free for them.
+        moved = {"counts": "belief"} if in_a_leap and habits.reads({"counts"}) else {}
+        update = self._usable(rule.update, habits.update, HEARD.get(talking, moved))
+        declare = self._usable(rule.declare, habits.declare, {})
+        remember = self._usable(rule.remember, habits.remember, {})
+        if not self.prepared.is_built_in:
+            update = checked_update(update, rule.in_probabilities)
+            if "score" not in habits.update.others:
+                update = _in_registers(update)
+        if talking == Talking.BY_TIE:
+            update = _after_recalling(update, habits.update)
+        if habits.declare:
+            declare = checked_declare(declare)
+        sharpen = _nothing if talking == Talking.PLAIN else sharpen_and_lapse
+        say = _nothing if talking == Talking.PLAIN else fall_silent_or_say_more
+        hear, flags = HEARING[talking], flags_of(self.prepared)
+
+        @compiled
+        def parts_of(minds: Minds) -> Parts:
+            return Parts(update, declare, remember, sharpen, say, hear, *flags)
+
+        return parts_of
+
+    def _usable(
+        self, function: Function, reads: Reads | None, moved: Mapping[str, str]
+    ) -> Function:
+        if reads is None or (self.prepared.is_built_in and not moved):
             return compiled(function)
-        view = view_of(reads, prepared.own_parameters, moved)
-        inner = guarded(function, allocates, prepared.key)
+        view = view_of(reads, self.prepared.own_parameters, moved)
+        inner = guarded(function, self.allocates, self.prepared.key)
 
         @compiled
         def through_view(minds: Minds, i: int) -> Any:
@@ -79,26 +102,11 @@ def assemble(
 
         return through_view
 
-    update = usable(rule.update, habits.update, HEARD.get(talking, moved))
-    declare = usable(rule.declare, habits.declare, {})
-    if not prepared.is_built_in:
-        update = checked_update(update, rule.in_probabilities)
-        if "score" not in habits.update.others:
-            update = _in_registers(update)
-    if talking == Talking.BY_TIE:
-        update = _after_recalling(update, habits.update)
-    has_speech = talking != Talking.PLAIN
-    return Parts(
-        update=update,
-        declare=checked_declare(declare) if habits.declare else declare,
-        remember=usable(rule.remember, habits.remember, {}),
-        sharpen=sharpen_and_lapse if has_speech else _nothing,
-        say_more_or_less=fall_silent_or_say_more if has_speech else _nothing,
-        hear=_HEARING[talking],
-        in_probabilities=rule.in_probabilities,
-        reads_signals=habits.reads({"signal"}),
-        reads_beliefs=habits.reads(BELIEFS),
-    )
+
+def flags_of(prepared: PreparedRule) -> tuple[bool, bool, bool]:
+    """The last three fields of `Parts`."""
+    habits = prepared.habits
+    return prepared.rule.in_probabilities, habits.reads({"signal"}), habits.reads(BELIEFS)
 
 
 def _in_registers(update: Function) -> Function:

@@ -2,8 +2,7 @@
 
 import functools
 import math
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,13 +10,14 @@ from ...agents import Minds
 from ...agents.kernel.minds import States
 from ...agents.kernel.numerics import compiled
 from ...agents.kernel.stages import learn_privately, span, total_odds
-from ...agents.prepared_rule import PreparedRule
 from ...common.arrays import Flags, Floats, Integers
 from ...common.errors import InputError
-from .compiling import Box, fixed_states, inner, specialised
+from .builds import choice
+from .compiling import Box, calling, inner
 from .engine import Engine
-from .parts import Talking, assemble
-from .round import DECLARE, OBSERVE, ORDER, Parts, play_round
+from .general import GENERAL, General
+from .parts import Variant
+from .round import DECLARE, OBSERVE, ORDER, play_round
 from .rule_checks import explain_failure
 from .views import with_fixed_states
 
@@ -38,8 +38,6 @@ class _Output(NamedTuple):
     score_gaps: Floats
 
 
-type Driver = Callable[[Box, Integers, float, Floats, States, Flags, Floats, Floats, Floats], None]
-
 _NOTHING = _Output(np.empty(0), np.empty((0, 0)), np.empty((0, 0)))
 
 
@@ -51,14 +49,11 @@ class Replay:
         self._engine, self._record = engine, record
         self.n_scored = int(np.count_nonzero(record.is_scored))
         self._start = [(array, array.copy()) for array in engine.changing_arrays().values()]
-        no_rounds = (array[:0] for array in record)
-        engine.run(self._compile, engine.box, engine.clock, 1.0, *no_rounds, *_NOTHING)
-
-    def _compile(self, allocates: bool) -> Driver:
-        engine = self._engine
-        n_states = fixed_states(engine.minds.n_states)
-        self._driver = _compile_replay(engine.prepared, engine.talking, n_states, allocates)
-        return self._driver
+        no_rounds = (engine.box, engine.clock, 1.0, *(array[:0] for array in record), *_NOTHING)
+        if engine.prepared.is_built_in:  # a fit tries many rules, and this one build serves all
+            build_replay(GENERAL)(*no_rounds)
+        engine.run(lambda: choice(build_replay, engine.variant).call(*no_rounds))
+        self._driver = choice(build_replay, engine.variant)
 
     def chances(self, delta: float, totals: Floats | None = None) -> Floats:
         """The chance of each scored declaration.
@@ -78,28 +73,21 @@ class Replay:
         for array, at_start in self._start:
             array[:] = at_start
         try:
-            self._driver(engine.box, engine.clock, delta, *self._record, *output)
+            self._driver.call(engine.box, engine.clock, delta, *self._record, *output)
         except (InputError, IndexError, ArithmeticError) as error:
             raise explain_failure(engine.rule, engine.round + 1, error) from None
         return output
 
 
 @functools.cache
-def _compile_replay(
-    prepared: PreparedRule, talking: Talking, n_states: int, allocates: bool
-) -> Driver:
-    (update, declare, remember, sharpen, say, hear, in_probabilities, signals, beliefs) = assemble(
-        prepared, talking, allocates
-    )
+def build_replay(variant: Variant | General) -> Any:
+    parts_of, n_states = variant.assemble(), variant.n_states
 
     @compiled
     def replay_rounds(
         boxed: Minds, clock: Integers, delta: float, record: Record, output: _Output
     ) -> None:
-        parts = Parts(
-            update, declare, remember, sharpen, say, hear, in_probabilities, signals, beliefs
-        )
-        n_scored = 0
+        parts, n_scored = parts_of(boxed), 0
         for row in range(len(record.actions)):
             now = Minds(boxed.n_states, row + 1, 0, delta, *boxed[4:])
             minds = with_fixed_states(now, n_states)
@@ -112,9 +100,7 @@ def _compile_replay(
                     play_round(minds, parts, range(stage, stage + 1), 0, len(minds.action), False)
             clock[0] += 1
 
-    variant = f"{prepared.key}_{talking}_{n_states}_{allocates}"
-    driver: Driver = specialised(_replay, replay_rounds, variant)
-    return driver
+    return calling(_replay, replay_rounds, variant.name)
 
 
 def _replay(

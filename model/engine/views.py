@@ -10,6 +10,7 @@ from numba.extending import intrinsic
 from ...agents import Minds
 from ...agents.kernel.minds import CHANGING
 from ...agents.user_code.reading import Reads
+from ...agents.user_code.snapshots import Function
 
 WORKED_IN = frozenset({"score", "odds", "memory"})
 AS_LONG_AS = dict.fromkeys(("neighbour", "trust"), "trust") | dict.fromkeys(
@@ -104,3 +105,22 @@ def _with_fixed_states(typing_context: Any, minds: Any, n_states: Any) -> Any:
 
 
 with_fixed_states: Any = intrinsic(prefer_literal=True)(_with_fixed_states)
+
+
+def chosen_by_rule(functions: Mapping[int, Function]) -> Any:
+    """A compiled function of `(minds, i)` that calls `functions[minds.rule]`."""
+
+    def typed(typing_context: Any, minds: Any, i: Any) -> Any:
+        kinds = {key: typing_context.resolve_value_type(it) for key, it in functions.items()}
+        calls = {key: it.get_call_type(typing_context, (minds, i), {}) for key, it in kinds.items()}
+
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            rule = builder.extract_value(arguments[0], minds.fields.index("rule"))
+            for key, kind in kinds.items():
+                with builder.if_then(builder.icmp_signed("==", rule, rule.type(key))):
+                    context.get_function(kind, calls[key])(builder, arguments)
+            return context.get_dummy_value()
+
+        return types.none(minds, i), generate
+
+    return intrinsic(typed)

@@ -25,7 +25,7 @@ class Filming:
         self._judged: list[Society] = []
         self._drawn: Society | None = None
 
-    def frame_at(self, target: int) -> Frame:
+    def frame_at(self, target: int, with_forecast: bool = True) -> Frame:
         playback = self.playback
         moved = playback.go_to(target)
         if not any(moved):
@@ -37,7 +37,7 @@ class Filming:
         # The outlook follows an event at once. Ties and weights are those that played the round.
         societies = [track.model.society for track in playback.tracks]
         if societies != self._judged:
-            self._judged, frame["outlook"] = societies, outlook(playback)
+            self._judged, frame["outlook"] = societies, outlook(playback, with_forecast)
         leader = playback.leader
         society = leader.before.society if leader.before else leader.model.society
         if society is not self._drawn:

@@ -10,7 +10,7 @@ def pack(value: Any, buffers: list[bytes]) -> Any:
     if isinstance(value, dict):
         return {key: pack(each, buffers) for key, each in value.items()}
     if isinstance(value, list):
-        return [pack(each, buffers) for each in value]
+        return [each if isinstance(each, str) else pack(each, buffers) for each in value]
     if not isinstance(value, np.ndarray):
         return value
     kind = {"f": "float32", "b": "uint8"}.get(value.dtype.kind, "int32")

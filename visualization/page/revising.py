@@ -64,8 +64,10 @@ def _carry_edits(
     settings: Settings, before: Society, after: Society, is_edit: bool
 ) -> tuple[Settings, Cleared]:
     """An edit follows its agents by name. One that leaves a tie as it would be is no edit."""
-    position = {str(node): i for i, node in enumerate(after.nodes)}
-    moved = {i: position[str(node)] for i, node in enumerate(before.nodes) if str(node) in position}
+    edited = {*settings.made_expert, *settings.made_stubborn}
+    edited |= {end for *ends, _ in settings.ties for end in ends}
+    position = {str(node): i for i, node in enumerate(after.nodes)} if edited else {}
+    moved = {i: position[name] for i in edited if (name := str(before.nodes[i])) in position}
     ties, lost = [], set()
     for (i, j), exists in {(i, j): exists for i, j, exists in settings.ties}.items():
         if (

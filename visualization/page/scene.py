@@ -87,8 +87,10 @@ def describe(
 
 def standing(society: Society) -> dict[str, Any]:
     """What an event may change. An echo is the second direction of a mutual tie."""
-    ties, n = society.trust.tocoo(), np.int64(society.n_agents)
-    is_echo = (ties.row > ties.col) & np.isin(ties.row * n + ties.col, ties.col * n + ties.row)
+    ties = society.trust.tocoo()
+    is_echo = ties.row > ties.col
+    if is_echo.any():
+        is_echo[is_echo] = society.trust[ties.col[is_echo], ties.row[is_echo]] > 0
     return {
         "ties": {
             "listeners": ties.row,

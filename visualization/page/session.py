@@ -25,6 +25,10 @@ from .recording import record
 from .revising import revise
 from .settings import File, Position, Round, Settings, in_page_words
 from .uploads import MissingFileError
+from .verdict import outlook
+
+# With more agents than this, the picture is sent first and the forecast afterwards.
+MOST_FORECAST_AT_ONCE = 2_000
 
 type Reply = dict[str, Any]
 
@@ -43,6 +47,13 @@ class Frames(BaseModel):
     after: Round
     stride: Stride = "glide"
     until: Round | None = None
+
+
+class Forecast(BaseModel):
+    """The outlook that was left out of a large society's first frame."""
+
+    do: Literal["forecast"]
+    settings: Settings
 
 
 class Save(BaseModel):
@@ -66,7 +77,7 @@ class Preview(BaseModel):
     file: File
 
 
-type Request = SetUp | Frames | Save | Upload | Preview
+type Request = SetUp | Frames | Forecast | Save | Upload | Preview
 REQUEST: TypeAdapter[Request] = TypeAdapter(Request)
 
 
@@ -86,6 +97,8 @@ class Session:
                 return self._set_up(asked)
             case Frames():
                 return self._frames(asked)
+            case Forecast():
+                return outlook(self._film(asked.settings).playback)
             case Save():
                 return {"text": self._save(asked)}
             case Upload(name=name, size=size, offset=offset):
@@ -104,7 +117,8 @@ class Session:
         except InputError as error:
             raise InputError(in_page_words(str(error))) from None
         self._playing = settings, film
-        first = film.frame_at(film.playback.round)
+        is_large = film.playback.leader.model.society.n_agents > MOST_FORECAST_AT_ONCE
+        first = film.frame_at(film.playback.round, with_forecast=not is_large)
         return {"scene": self._scene(settings, film), "frames": [first], "cleared": cleared}
 
     def _frames(self, asked: Frames) -> Reply:
@@ -116,11 +130,11 @@ class Session:
         if playback.round < asked.after:
             film.frame_at(asked.after)
         frames: list[Frame] = []
-        deadline = time.monotonic() + FRAME_SECONDS
+        deadline = time.perf_counter() + FRAME_SECONDS
         until = min(
             playback.end, playback.next_round(asked.stride) if asked.until is None else asked.until
         )
-        while playback.round < until and not (frames and time.monotonic() > deadline):
+        while playback.round < until and not (frames and time.perf_counter() > deadline):
             frames.append(film.frame_at(min(until, playback.next_round(asked.stride))))
         self._playing = asked.settings, film
         return {"frames": frames}

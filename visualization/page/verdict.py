@@ -21,15 +21,28 @@ from .playback import Playback
 SLOPES_DRAWN = 4
 FEW_SLOPES = 8
 NAMES_LISTED = 5
+PENDING: dict[str, Any] = {
+    "is_pending": True,
+    "verdict": [],
+    "is_sound": None,
+    "more": ["Computing the forecast…"],
+    "slopes": [],
+}
 
 # Text, and between it {"agent": i}, which becomes a link, or {"slope": exponent}.
 type Words = list[str | dict[str, float]]
 
 
-def outlook(playback: Playback) -> dict[str, Any]:
+def outlook(playback: Playback, with_forecast: bool = True) -> dict[str, Any]:
     """It is about the paper's rule wherever that is on the page."""
     models = [track.model for track in playback.tracks]
     model = next((each for each in models if each.rule == RULES[DEFAULT_RULE]), models[0])
+    found = _forecast(model) if with_forecast else PENDING
+    rules_out = model.society.likelihoods.tells_apart(model.true_state)
+    return found | {"side": models.index(model), "rules_out": rules_out}
+
+
+def _forecast(model: SocialLearningModel) -> dict[str, Any]:
     has_slopes = model.rule == RULES[DEFAULT_RULE] and not why_no_forecast(model)
     powers = np.zeros(model.society.n_agents)
     try:
@@ -39,12 +52,7 @@ def outlook(playback: Playback) -> dict[str, Any]:
     except InputError as error:
         # A society without a forecast is still worth playing.
         found = {"verdict": ["No forecast."], "is_sound": None, "more": [str(error)]}
-    return found | {
-        "slopes": _slopes(powers),
-        "exponents": powers,
-        "side": models.index(model),
-        "rules_out": model.society.likelihoods.tells_apart(model.true_state),
-    }
+    return found | {"slopes": _slopes(powers), "exponents": powers}
 
 
 def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict[str, Any]:

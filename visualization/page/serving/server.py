@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import ipaddress
+import mimetypes
 import os
 import secrets
 import socket
@@ -16,7 +17,7 @@ from ....common.errors import InputError
 from ..bundle import STATIC
 from ..limits import ALONE, PIECE_BYTES, SHARED, Limits
 from ..own_society import Source
-from . import warming
+from ..warming import warm_up
 from .assets import cache_folder, ensure_front_end
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ def listen(host: str, port: int | None) -> socket.socket:
     problem: Exception | None = None
     for candidate in range(FIRST_PORT, FIRST_PORT + PORTS_TO_TRY) if port is None else [port]:
         try:
+            _check_port_is_free(family, candidate)
             listener = socket.create_server((host, candidate), family=family)
         except (OSError, OverflowError) as error:
             problem = error
@@ -63,6 +65,14 @@ def listen(host: str, port: int | None) -> socket.socket:
     if getattr(problem, "errno", None) == errno.EADDRINUSE:
         reason = f"another program is using port {port or FIRST_PORT}"
     raise InputError(f"Cannot listen on {host}: {reason}. Choose another --host or --port.")
+
+
+def _check_port_is_free(family: socket.AddressFamily, port: int) -> None:
+    """macOS and Windows would let one program listen on all addresses and another on loopback."""
+    for address in ("::", "::1") if family == socket.AF_INET6 else ("0.0.0.0", "127.0.0.1"):
+        with socket.socket(family) as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
+            probe.bind((address, port))  # it never listens, so no firewall asks
 
 
 def limits_for(address: str) -> Limits:
@@ -80,6 +90,7 @@ def serve(
     folder = cache_folder()
     os.environ.update(SOLARA_ENVIRONMENT, SOLARA_ASSETS_PROXY_CACHE_DIR=str(folder))
     ensure_front_end(folder)
+    warm_up()
     secret = None if limits is ALONE else "".join(secrets.choice(SECRET_LETTERS) for _ in range(16))
     address, *for_others = (
         f"{each}/?token={secret}" if secret else each
@@ -100,7 +111,7 @@ def serve(
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=1,
     )
-    with warming.in_background(), contextlib.suppress(KeyboardInterrupt):
+    with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 
 
@@ -130,6 +141,9 @@ def _application(folder: Path, source: Source | None, limits: Limits) -> "ASGIAp
     from . import solara_app
     from .gate import Gate
 
+    # Python reads these from the Windows registry, where they are sometimes text/plain.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     solara_app.source, solara_app.limits = source, limits
     templates: Any = server.get_jinja_env(app_name="__default__").loader
     templates.searchpath.insert(0, str(STATIC))

@@ -230,7 +230,16 @@ export class Lab {
     this.emit("outlook");
     this.set({});
     if (isEdit) this.emit("edit");
+    const first = frames[0].outlook;
+    if (first.is_pending) this.#enqueue(() => this.#fetchForecast(scene, first));
     return true;
+  }
+
+  // A large society's picture comes first. If it has been replaced by now, it needs no forecast.
+  async #fetchForecast(scene, pending) {
+    if (this.scene !== scene) return;
+    const outlook = await this.ask({ do: "forecast", settings: scene.settings });
+    for (const frame of this.timeline.frames) if (frame.outlook === pending) frame.outlook = outlook;
   }
 
   async #framesTo(round, { scene: { settings }, frames: first }) {
