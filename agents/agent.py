@@ -257,7 +257,7 @@ class LearningAgent(mesa.Agent[Any]):
 _POSITIONS = {int, np.int64}
 _RENAME = " For an attribute of your own, choose another name."
 _FIXED = {
-    name: "It only reports on the run." + _RENAME
+    name: "It is read-only." + _RENAME
     for name, value in vars(LearningAgent).items()
     if isinstance(value, property) and value.fset is None
 } | {

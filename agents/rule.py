@@ -59,7 +59,9 @@ class Rule:
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name:
-            raise InputError("A Rule begins with its name, as in Rule('eager', update).")
+            raise InputError(
+                "The first argument of a Rule is its name, as in Rule('eager', update)."
+            )
         if self.sends not in (None, *SENDS):
             raise InputError(
                 f"sends must be 'a sample', 'a belief' or 'nothing', not {self.sends!r}."

@@ -53,7 +53,7 @@ def prepare_subclass(kind: type) -> None:
     for name, value in vars(_stock(kind)).items():
         if isinstance(value, property) and getattr(kind, name) is not value:
             raise InputError(
-                f"{kind.__name__} overrides {name}, which only reports on the run. To change the "
+                f"{kind.__name__} overrides {name}, which the model does not read. To change the "
                 "run, override observe, update_belief or declare. Otherwise choose another name."
             )
     for name in OVERRIDABLE:

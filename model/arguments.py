@@ -71,7 +71,7 @@ def find_network(arguments: Mapping[str, Any], seed: int, from_round: int = 0) -
     if isinstance(network, np.ndarray) and network.ndim == 2:
         return Network.from_matrix(sp.csr_array(as_floats(network, "network")))
     raise InputError(
-        f"network {network!r:.200} is no built-in name, file, networkx graph or sparse matrix."
+        f"network {network!r:.200} is not a built-in name, a file, a graph or a sparse matrix."
         f"{suggest(network, NETWORKS) or BATCH_RUN_HINT} The names are {', '.join(NETWORKS)}."
     )
 
@@ -122,7 +122,7 @@ def refuse_unused(arguments: Mapping[str, Any], n_nodes: int) -> None:
             raise InputError(f"{name} was given to batch_run as a dict.{BATCH_RUN_HINT}")
     confidence = arguments["self_confidence"]
     if swept == {} and type(confidence) is int and confidence == 0:
-        raise InputError(f"For no self-confidence at all, write 0.0.{BATCH_RUN_HINT}")
+        raise InputError(f"For a self-confidence of zero, write 0.0.{BATCH_RUN_HINT}")
     for name, why in unused_arguments(arguments).items():
         decider = DECIDED_BY.get(name, "rule")
         is_chosen = arguments[decider] is not None
@@ -144,7 +144,7 @@ def refuse_unused(arguments: Mapping[str, Any], n_nodes: int) -> None:
 def parameters_of(rule: Rule) -> dict[str, float]:
     """With their defaults. Any rule may read `delta` without declaring it."""
     if clashing := sorted(rule.parameters.keys() & {*MODEL_ARGUMENTS, *RESERVED} - {"delta"}):
-        raise InputError(f"rule {rule.name!r}: the name {clashing[0]!r} is taken. Choose another.")
+        raise InputError(f"rule {rule.name!r}: the name {clashing[0]!r} is in use. Choose another.")
     reads_delta = "delta" in rule.parameters or prepare(rule).habits.reads({"delta"})
     return ({"delta": DEFAULT_DELTA} if reads_delta else {}) | dict(rule.parameters)
 

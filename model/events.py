@@ -39,7 +39,7 @@ def checked_events(events: object, society: Society, seed: int) -> list[Event]:
             when = whole_number(event["round"], "round", 0, MAX_ROUND)
             changes = {key: value for key, value in event.items() if key != "round"}
             checked.append(Event(when, checked_changes(changes, society, seed, when)))
-            changed(society, checked[-1].changes)  # so that a slip shows now and not in an hour
+            changed(society, checked[-1].changes)  # so that a mistake shows now and not in an hour
         except InputError as error:
             raise InputError(f"event {number}: {error}") from None
     return sorted(checked, key=lambda event: event.round)
@@ -49,7 +49,9 @@ def checked_changes(
     changes: Mapping[str, Any], society: Society, seed: int, when: int
 ) -> dict[str, Any]:
     for key in changes.keys() - KEYS:
-        raise InputError(f"{key!r} cannot be changed.{suggest(key, KEYS)} {some_of(KEYS)} can.")
+        raise InputError(
+            f"{key!r} cannot be changed.{suggest(key, KEYS)} You can change {some_of(KEYS)}."
+        )
     if not changes or any(value is None for value in changes.values()):
         raise InputError(f"Give a value for one or more of {some_of(KEYS)}.")
     checked, nodes, index = dict(changes), society.nodes, society.node_index

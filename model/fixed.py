@@ -43,7 +43,7 @@ class FixedAttributes:
             )
         if is_report:
             raise ReadOnlyError(
-                f"{name} only reports on the model, and cannot be set. Build another model, or, "
+                f"{name} is read-only. Build another model, or, "
                 "for an attribute of your own, choose another name."
             )
 

@@ -24,7 +24,7 @@ def why_not(habits: Habits, option: str) -> str:
     if option in ("sharpness", "lapse"):
         return ""
     if habits.sends == "a belief":
-        return "its agents pass on whole beliefs, not declarations"
+        return "its agents send whole beliefs, not declarations"
     if option == "samples" and (habits.reads({"action"}) or habits.written & COUNTS):
         return "it reads one declaration a round"
     if option in ("loss", "forgetting"):
@@ -43,10 +43,10 @@ def check_rule(prepared: PreparedRule, society: Society) -> None:
     name, habits = prepared.rule.name, prepared.habits
     reasons = {option: why_not(habits, option) for option in society.options}
     if habits.sends == "a belief" and society.options.get("sharpness", np.ones(1)).min() < 0:
-        reasons["a negative sharpness"] = "its agents pass on whole beliefs, so a lie is not heard"
+        reasons["a negative sharpness"] = "its agents send whole beliefs, so they cannot lie"
     for option, reason in reasons.items():
         if reason:
-            raise InputError(f"The rule {name!r} cannot honour {option}: {reason}. Leave it out.")
+            raise InputError(f"The rule {name!r} cannot use {option}: {reason}. Leave it out.")
 
 
 def check_agents(classes: Sequence[type[LearningAgent]], society: Society) -> None:
@@ -65,8 +65,8 @@ def check_agents(classes: Sequence[type[LearningAgent]], society: Society) -> No
             else:
                 continue
             raise InputError(
-                f"{kind.__name__}.{why}, so node {society.nodes[i]!r} cannot honour {option}. "
-                "Give it only to the others."
+                f"{kind.__name__}.{why}, so node {society.nodes[i]!r} cannot use {option}. "
+                "Give that option only to the other agents."
             )
     if society.true_likelihoods and all(replaces(kind, "observe") for kind in set(classes)):
         raise InputError("No agent calls super().observe(), so true_likelihoods has no effect.")

@@ -59,7 +59,7 @@ class ModelOfAgents(MesaModel[LearningAgent]):
     def deregister_agent(self, agent: Any) -> None:
         if isinstance(agent, LearningAgent):
             raise InputError(
-                f"Node {agent.node!r} cannot leave in mid-run. "
+                f"Node {agent.node!r} cannot leave during a run. "
                 "Build a model on a network without her."
             )
         super().deregister_agent(agent)

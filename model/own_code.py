@@ -41,7 +41,9 @@ class Code:
             if isinstance(each, str | os.PathLike):
                 code._add_file(Path(each).expanduser())
             elif code.add(each) is None:
-                raise InputError(f"code: {each!r:.60} is no file, Rule, agent class or function.")
+                raise InputError(
+                    f"code: {each!r:.60} is not a file, Rule, agent class or function."
+                )
         return code
 
     def add(self, value: Any, name: str | None = None) -> str | None:

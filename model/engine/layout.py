@@ -104,7 +104,8 @@ def check_tie_states(society: Society) -> None:
     if way_of_talking(society) == Talking.BY_TIE and size > MAX_TIE_STATES:
         raise InputError(
             f"With loss, or with forgetting that differs between agents, counts are kept for each "
-            f"tie. Ties times states is {size:,}; the limit is {MAX_TIE_STATES:,}."
+            f"tie. The number of ties times the number of states is {size:,}; "
+            f"the limit is {MAX_TIE_STATES:,}."
         )
 
 

@@ -1,4 +1,4 @@
-"""Guards around a user's rule, so that a slip gives an error and not a wrong run."""
+"""Guards around a user's rule, so that a mistake gives an error and not a wrong run."""
 
 import math
 import re
@@ -70,8 +70,8 @@ def explain_failure(rule: Rule, round_number: int, error: Exception) -> InputErr
         return InputError(f"{where}: {error}")
     if isinstance(error, IndexError):
         return InputError(
-            f"{where}: an index is out of range. Rows go by agent (i, or minds.neighbour[tie]), "
-            "columns by state, and only minds.neighbour and minds.trust by tie."
+            f"{where}: an index is out of range. A row is an agent (i, or minds.neighbour[tie]) "
+            "and a column is a state. Only minds.neighbour and minds.trust take a tie."
         )
     # Numba's report nests once for each call. The innermost part names the user's line.
     innermost = re.split(r"Failed in nopython mode pipeline.*", str(error))[-1]

@@ -52,7 +52,9 @@ class Turns:
 
     def check_between_rounds(self, what: str) -> None:
         if self.engine.failure:
-            raise InputError(f"Cannot {what}: the run stopped in mid-round. {self.engine.failure}")
+            raise InputError(
+                f"Cannot {what}: the run stopped during a round. {self.engine.failure}"
+            )
         if self.stage is not None:
             raise InputError(
                 f"Cannot {what} while round {self.engine.round + 1:,} is open. "
@@ -81,7 +83,9 @@ class Turns:
     def close_round(self, declarations: Mapping[int, int]) -> None:
         self._check_outside_methods("close the round")
         if self.stage is None:
-            raise InputError("No round is open. Call open_round first, or advance(1) for both.")
+            raise InputError(
+                "No round is open. Call open_round first, or advance(1) to play a whole round."
+            )
         with self.all_or_nothing():
             self._play_up_to(None, {DECLARE: declarations})
 

@@ -253,14 +253,14 @@ class Loud(LearningAgent):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"rule": "linear", "loss": 0.1}, "'linear' cannot honour loss"),
+        ({"rule": "linear", "loss": 0.1}, "'linear' cannot use loss"),
         ({"rule": "min", "silence": 0.1}, "whole beliefs"),
         ({"rule": "log-linear", "sharpness": {0: -1}}, "a lie is not heard"),
         ({"rule": "majority", "samples": 2}, "one declaration a round"),
         ({"rule": "sampled-linear", "forgetting": 0.1}, "reads no counts"),
         ({"rule": "isolated", "loss": 0.1}, "listen to nobody"),
-        ({"agent_class": {3: Loud}, "lapse": 0.1}, "node 3 cannot honour lapse"),
-        ({"agent_class": Deaf, "loss": {5: 0.1}}, "node 5 cannot honour loss"),
+        ({"agent_class": {3: Loud}, "lapse": 0.1}, "node 3 cannot use lapse"),
+        ({"agent_class": Deaf, "loss": {5: 0.1}}, "node 5 cannot use loss"),
         ({"forgetting": 0.1, "leap_factor": 2}, "who forget cannot leap"),
         ({"samples": 1.5}, "samples must be a whole number"),
         ({"lapse": {0: 2}}, "lapse of node 0 must be a number from 0 to 1"),
@@ -269,7 +269,7 @@ class Loud(LearningAgent):
         ({"true_likelihoods": {0: EXPERT[:2]}}, "true_likelihoods of node 0 cover 2 states"),
         (
             {"network": "complete", "n_agents": 400, "n_states": 999, "loss": 0.1},
-            "Ties times states",
+            "ties times the number of states",
         ),
         ({"sharpnes": 2}, "Did you mean 'sharpness'"),
         ({"seed": 2}, "Did you mean 'rng'"),

@@ -230,7 +230,7 @@ def test_a_slip_raises_and_the_run_does_not_go_on(slip, message):
     model = SocialLearningModel(rule=Rule("slips", slips, parameters={"slip": 0}), slip=slip)
     with pytest.raises(InputError, match=f"'slips', round 1: .*{message}"):
         model.advance(5)
-    with pytest.raises(InputError, match="stopped in mid-round"):
+    with pytest.raises(InputError, match="stopped during a round"):
         model.advance(1)
 
 
@@ -269,7 +269,7 @@ def scribbles(minds, i):
         (lambda: Rule("x", powered), "minds.power, which does not exist"),
         (lambda: Rule("x", own_belief, parameters={"power": 1}), "never reads its parameter"),
         (lambda: Rule("x", powered, parameters={"trust": 1}), "cannot be called 'trust'"),
-        (lambda: Rule("x", lambda m, i: m.loss, parameters={"loss": 1}), "'loss' is taken"),
+        (lambda: Rule("x", lambda m, i: m.loss, parameters={"loss": 1}), "'loss' is in use"),
         (lambda: Rule("x", lambda minds, i: minds[9]), "Read minds by its names"),
         (lambda: Rule("x", lambda minds: 0), "called wrongly"),
         (lambda: Rule("x", scribbles), "writes to minds.neighbour"),
@@ -277,7 +277,7 @@ def scribbles(minds, i):
         (lambda: Rule("x", scribbles_on_her_belief), "writes to minds.belief"),
         (lambda: Rule("x", votes_in_a_list), "index is negative"),
         (lambda: Rule("x", votes_by_an_array), "index is negative"),
-        (lambda: Rule(powered), "begins with its name"),
+        (lambda: Rule(powered), "first argument of a Rule"),
     ],
 )
 def test_a_rule_that_cannot_be_right_is_refused(make, message):

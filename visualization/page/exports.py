@@ -41,7 +41,7 @@ def scenario(start: SocialLearningModel, view: SavedView, limits: Limits) -> str
     text = _society(start) + view.comment()
     if len(text.encode()) > limits.scenario_bytes:
         raise InputError(
-            f"This scenario would pass {limits.scenario_bytes / 1e6:g} MB, and could not be "
+            f"This scenario would exceed {limits.scenario_bytes / 1e6:g} MB, and could not be "
             "opened again. Give the agents shorter names."
         )
     return text
@@ -56,9 +56,7 @@ def _society(start: SocialLearningModel) -> str:
 def script(start: SocialLearningModel, playback: Playback) -> str:
     """`start` is the model before its first round."""
     if start.round:
-        raise InputError(
-            "This model came from your notebook in mid-run, so only it has the script."
-        )
+        raise InputError("This run began in your notebook, so the page has no script for it.")
     if start.has_custom_agents or not all(is_built_in(it.model.rule) for it in playback.tracks):
         raise InputError(
             "A script cannot hold your own code. Save the scenario, and play it with "

@@ -81,9 +81,9 @@ LESSONS = (
         "The latest sample, or all of them",
         "On the left, agents trust only what they heard last. On the right, they count everything "
         "ever said. The one expert sees the same weak signals on both sides.",
-        "The expert keeps seeing evidence for the truth. Can the others talk her out of it?",
-        "On the left they can, for about two seeds in three: an early fluke echoes faster than her "
-        "signals undo it. On the right her private belief is kept apart, and outgrows any count.",
+        "The expert keeps seeing evidence for the truth. Can the others change her mind?",
+        "On the left they can, for about two seeds in three: an early error spreads faster "
+        "than her signals correct it. On the right her private belief is kept apart, and outweighs any count.",
         Settings(
             network="complete",
             n_agents=5,
@@ -144,8 +144,8 @@ LESSONS = (
         "An expert against a stubborn agent",
         "The square agent says the wrong state every round, whatever she hears. Her listeners "
         "cannot tell her from an expert.",
-        "What becomes of agent 3, in the middle?",
-        "She stays undecided, and the others side with whichever end is nearer. That is our "
+        "What happens to agent 3, in the middle?",
+        "She stays undecided, and the others agree with the nearer end. That is our "
         "forecast: the theorem does not cover it. Which new tie would save the most agents?",
         _two_states("line", 7, self_confidence=0.2, made_stubborn={6: 1}),
         watched=(3,),
@@ -154,8 +154,8 @@ LESSONS = (
         "Pooling",
         "The same samples, pooled another way",
         "Both sides send one sample a round. On the left, an agent averages what she has counted. "
-        "On the right, a state is only as likely as her most doubtful source finds it.",
-        "The paper’s rule is slow here. Is one sample a round to blame?",
+        "On the right, she gives each state the lowest weight that any source gives it.",
+        "The paper’s rule is slow here. Is one sample a round the cause?",
         "It seems not: on the right, all are 99% sure within a million rounds. That rule is "
         "our own idea, and nothing about it is proved. Try it against a stubborn agent.",
         Settings(versus="min-samples"),

@@ -31,7 +31,7 @@ class Limits:
             if size > (most := getattr(self, what)):
                 raise InputError(
                     f"That would be {size:,} {what}, and this page shows up to {most:,}. "
-                    "`belief-samples simulate` takes more."
+                    "`belief-samples simulate` accepts more."
                 )
 
     def most_bytes(self, name: str) -> int:

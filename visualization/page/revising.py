@@ -43,9 +43,9 @@ def revise(settings: Settings, changes: dict[str, Any], builder: Builder) -> tup
     if changes.keys() & {"rule", "versus"}:
         for name, rule in _refused_options(wanted, after, builder).items():
             wanted = wanted.changed(**{name: OPTIONS[name].default})
-            notes.append(f"Cleared {name}, which the rule {rule_title(rule)} cannot honour.")
+            notes.append(f"Cleared {name}, which the rule {rule_title(rule)} cannot use.")
     if gone := [counted(count, kind) for kind, count in cleared.items() if count]:
-        notes.append(f"Cleared, as no longer valid: {some_of(gone, show=str)}.")
+        notes.append(f"No longer valid, so cleared: {some_of(gone, show=str)}.")
     return wanted, " ".join(notes)
 
 

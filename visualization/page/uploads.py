@@ -104,7 +104,7 @@ class Uploads:
             loaded = load_network(path, warn=False, **self._reading(file))
             return Source(file.name, {"network": loaded.network})
         if file.options:
-            raise InputError("A scenario takes no options for reading.")
+            raise InputError("The options for reading a network do not apply to a scenario.")
         if not (table := read_toml(path, self.limits.scenario_bytes)):
             raise InputError(f"{path.name}: it is empty.")
         arguments = scenario_arguments(

@@ -76,7 +76,7 @@ def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict
     elif no_forecast:
         verdict, is_sound = [no_forecast], None
     else:
-        verdict = ["The theorem does not apply, but we forecast that open minds learn in the end."]
+        verdict = ["The theorem does not apply, but we forecast that all but the stubborn learn."]
         is_sound = None
     if model.events_to_come:
         verdict.insert(0, f"After the change at round {model.events_to_come[-1].round:,}: ")

@@ -42,9 +42,9 @@ def test_the_sandboxs_options_give_that_model_and_survive_saving(page, tmp_path)
 def test_a_rule_clears_only_the_options_that_it_cannot_honour_and_refuses_them_after(page):
     page.change(samples=3, silence=0.2)
     scene = page.change(versus="majority")
-    assert scene["cleared"] == "Cleared samples, which the rule Majority cannot honour."
+    assert scene["cleared"] == "Cleared samples, which the rule Majority cannot use."
     assert [scene["in_effect"][name] for name in ("samples", "silence")] == [1, 0.2]
-    with pytest.raises(InputError, match="cannot honour samples"):
+    with pytest.raises(InputError, match="cannot use samples"):
         page.change(samples=3)
 
 

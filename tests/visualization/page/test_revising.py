@@ -34,7 +34,7 @@ def test_other_states_keep_the_experts_and_those_stubborn_on_a_state_that_remain
     fewer = page.change(n_states=2)
     assert experts(fewer) == experts(before)
     assert fewer["settings"]["made_stubborn"] == {"2": 1}
-    assert fewer["cleared"] == "Cleared, as no longer valid: 1 stubborn agent and 1 flip."
+    assert fewer["cleared"] == "No longer valid, so cleared: 1 stubborn agent and 1 flip."
 
 
 def test_the_number_of_experts_includes_the_chosen_ones(page):
@@ -43,7 +43,7 @@ def test_the_number_of_experts_includes_the_chosen_ones(page):
         chosen = experts(page.change(n_experts=total))
         assert (len(chosen), chosen & {1, 17, 30}) == (total, {1, 17})
     one = page.change(n_experts=1)
-    assert (experts(one), one["cleared"]) == ({1}, "Cleared, as no longer valid: 1 chosen expert.")
+    assert (experts(one), one["cleared"]) == ({1}, "No longer valid, so cleared: 1 chosen expert.")
 
 
 def test_a_new_seed_keeps_only_the_cuts_of_ties_that_the_new_network_has(page):

@@ -27,7 +27,7 @@ const LAYOUTS = among("layout", [
   ["As the file shows", null],
   ["One tie", "edges"],
   ["A row of a matrix", "matrix"],
-  ["An agent and all she listens to", "lists"],
+  ["An agent and everyone she listens to", "lists"],
 ]);
 const HEADERS = among("header", [
   ["As the file shows", null],
@@ -36,7 +36,7 @@ const HEADERS = among("header", [
 ]);
 const PARTS = among("largest_component", [
   ["Everyone", null],
-  ["The largest part in which all reach all", true],
+  ["The largest strongly connected part", true],
 ]);
 // What was said of one sheet does not hold for another.
 const OF_A_SHEET = ["source", "target", "weight", "relation", "layout", "header", "missing"];
