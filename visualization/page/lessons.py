@@ -83,7 +83,8 @@ LESSONS = (
         "ever said. The one expert sees the same weak signals on both sides.",
         "The expert keeps seeing evidence for the truth. Can the others change her mind?",
         "On the left they can, for about two seeds in three: an early error spreads faster "
-        "than her signals correct it. On the right her private belief is kept apart, and outweighs any count.",
+        "than her signals correct it. On the right her private belief is kept apart, and "
+        "outweighs any count.",
         Settings(
             network="complete",
             n_agents=5,
