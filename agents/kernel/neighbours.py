@@ -1,8 +1,11 @@
 """What a rule needs to look at an agent's neighbours."""
 
+import numpy as np
+
 from ...common.arrays import Floats
 from .minds import Minds
 from .numerics import compiled
+from .registers import registers
 
 
 @compiled
@@ -14,16 +17,16 @@ def ties(minds: Minds, i: int) -> range:
 @compiled
 def weighted_average(minds: Minds, i: int, own: Floats, others: Floats, into: Floats) -> None:
     """into[i] = a_ii own[i] + sum over j != i of a_ij others[j]"""
-    last, confidence = minds.n_states - 1, minds.self_confidence[i]
-    # Four states at a time keeps the sums in registers, which halves the cost.
-    for p in range(0, minds.n_states, 4):
-        q, r, s = min(p + 1, last), min(p + 2, last), min(p + 3, last)
-        sum_p, sum_q = confidence * own[i, p], confidence * own[i, q]
-        sum_r, sum_s = confidence * own[i, r], confidence * own[i, s]
+    sums = registers(minds.n_states)
+    for first in range(0, minds.n_states, len(sums)):
+        width = min(len(sums), minds.n_states - first)
+        for k in range(len(sums)):
+            sums[k] = minds.self_confidence[i] * own[i, np.uint32(first + k)] if k < width else 0.0
         for tie in ties(minds, i):
             trust, j = minds.trust[tie], minds.neighbour[tie]
-            sum_p += trust * others[j, p]
-            sum_q += trust * others[j, q]
-            sum_r += trust * others[j, r]
-            sum_s += trust * others[j, s]
-        into[i, s], into[i, r], into[i, q], into[i, p] = sum_s, sum_r, sum_q, sum_p
+            for k in range(len(sums)):
+                if k < width:
+                    sums[k] += trust * others[j, np.uint32(first + k)]
+        for k in range(len(sums)):
+            if k < width:
+                into[i, np.uint32(first + k)] = sums[k]

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numba.extending import register_jitable
 
-from .fragments import FragmentCompiler
+from .compilers import FragmentCompiler
 
 # The log of probability zero, kept finite so that sums and differences of logs stay numbers.
 LOG_ZERO = -1e100
@@ -49,6 +49,12 @@ def uniform(seed: np.uint64, position: np.uint64) -> float:
     """
     z = scramble(seed + position * np.uint64(0x9E3779B97F4A7C15))
     return float(np.int64(z >> np.uint64(11))) * 2.0**-53
+
+
+@compiled
+def sign_mask(x: float) -> int:
+    """-1 if x is negative, and else 0. It stands in for a branch that chance would decide."""
+    return int(np.float64(x).view(np.int64) >> 63)
 
 
 _LOG2_HIGH = math.floor(math.log(2) * 2**32) / 2**32

@@ -7,7 +7,7 @@ import numpy as np
 from ...common.arrays import Floats
 from .draws import SAMPLES, SIGNAL_ANGLES, SIGNALS, draw
 from .minds import Minds
-from .numerics import LOG_ZERO, compiled, exp, log
+from .numerics import LOG_ZERO, compiled, exp, log, sign_mask
 
 # Work with several passes takes the agents in batches that stay in the processor's cache.
 CACHED_AGENTS = 256
@@ -24,7 +24,8 @@ def draw_signal(minds: Minds, i: int) -> float:
     signal, candidates = 0, np.int64(minds.n_signals[i])
     while candidates > 1:
         half = candidates >> 1
-        signal += half * (chance >= minds.signal_cdf[np.uint64(first + signal + half - 1)])
+        below = minds.signal_cdf[np.uint64(first + signal + half - 1)]
+        signal += half & ~sign_mask(chance - below)
         candidates -= half
     return float(signal)
 
@@ -64,11 +65,16 @@ def observe(minds: Minds, start: int, stop: int, report: bool) -> None:
         for i in span(start, stop):
             if not minds.informed[i]:
                 minds.signal[i] = draw_signal(minds, i)
-    for place in span(minds.informed_before[start], minds.informed_before[stop]):
-        i = minds.informed_agents[place]
+    # Three short passes run faster than one long one, in which each step waits for the last.
+    informed = minds.informed_agents[minds.informed_before[start] : minds.informed_before[stop]]
+    for i in informed:
+        minds.signal[i] = draw_signal(minds, np.uint64(i))
         for state in range(minds.n_states):
             minds.log_likelihood[i, state] = 0.0
-        learn_privately(minds, i, draw_signal(minds, i))
+    for i in informed:
+        add_evidence(minds, i, minds.signal[i], 1)
+    for i in informed:
+        centre(minds, minds.log_private, np.uint64(i))
 
 
 @compiled

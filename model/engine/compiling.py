@@ -18,6 +18,7 @@ from numba.experimental import structref
 
 from ... import agents
 from ...agents import Minds
+from ...agents.kernel.compilers import EntryCompiler
 
 type Signature = tuple[types.Type, ...]
 
@@ -45,7 +46,7 @@ def entry_point(function: Callable[..., Any], variant: str = "") -> Any:
     """Compile `function` when it is first called, and keep it on disk."""
     # A cache file for each variant: processes that add to one file at once can swap its entries.
     function.__qualname__ = f"{function.__name__}_{variant}_{_source_fingerprint()}"
-    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+    dispatcher = numba.njit(nogil=True, error_model="numpy", pipeline_class=EntryCompiler)(function)
     with contextlib.suppress(RuntimeError):  # no folder is writable
         dispatcher.enable_caching()
     return dispatcher

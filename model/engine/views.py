@@ -69,7 +69,8 @@ def _with_known_shape(
 ) -> Any:
     """Equal lengths that are known to be equal let the checks of a rule's indices merge."""
     array = context.make_array(kind)(context, builder, value)
-    array.shape = builder.insert_value(array.shape, rows, 0)
+    if rows is not None:
+        array.shape = builder.insert_value(array.shape, rows, 0)
     if kind.ndim == 2 and width:
         array.shape = builder.insert_value(array.shape, context.get_constant(types.intp, width), 1)
     return array._getvalue()
@@ -100,8 +101,17 @@ with_score_on_the_stack: Any = intrinsic(_with_score_on_the_stack)
 def _with_fixed_states(typing_context: Any, minds: Any, n_states: Any) -> Any:
     """The same minds, with `n_states` in their type: a constant in each function they reach."""
     fixed = types.NamedTuple((n_states, *minds.types[1:]), Minds)
-    signature = (fixed if n_states.literal_value else minds)(minds, n_states)
-    return signature, lambda context, builder, signature, arguments: arguments[0]
+    width, at = n_states.literal_value, minds.fields.index("odds")
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        # With rows of a known length, several agents draw their samples at once. For the arrays
+        # that are written a row at a time, that would be slower.
+        whole = arguments[0]
+        odds = builder.extract_value(whole, at)
+        odds = _with_known_shape(context, builder, minds.types[at], odds, None, width)
+        return builder.insert_value(whole, odds, at)
+
+    return (fixed if width else minds)(minds, n_states), generate
 
 
 with_fixed_states: Any = intrinsic(prefer_literal=True)(_with_fixed_states)
