@@ -6,7 +6,7 @@ from ..common.arrays import Floats
 from .kernel.draws import LOSSES
 from .kernel.minds import Minds
 from .kernel.neighbours import ties
-from .kernel.numerics import compiled, log, sign_mask, uniform
+from .kernel.numerics import compiled, log, uniform
 from .kernel.stages import span
 
 
@@ -43,7 +43,8 @@ def hear_by_tie(minds: Minds, start: int, stop: int) -> None:
             _take_in(minds, talk.own_counts, i, i, 1.0)
         loss = talk.loss[i] if len(talk.loss) else 0.0
         for tie in ties(minds, i):
-            lost = sign_mask(uniform(seed, before + np.uint64(tie)) - loss)
+            # -1 if it is lost, from the sign bit: a processor cannot predict a branch on a coin.
+            lost = np.float64(uniform(seed, before + np.uint64(tie)) - loss).view(np.int64) >> 63
             j = minds.neighbour[tie]
             talk.held_action[tie] = minds.action[j] | lost
             _take_in(minds, talk.held_counts, tie, j, 1.0 + lost)

@@ -13,7 +13,7 @@ from .user_code.habits import BELIEFS, SENDS, Habits
 from .user_code.snapshots import digest, is_ours
 
 # The other arrays hold indices that compiled code trusts, or belong to the society.
-WRITABLE = frozenset(CHANGING) - {"action"}
+WRITABLE = frozenset({*CHANGING, "score_level"}) - {"action"}
 
 _habits: dict[str, Habits] = {}
 

@@ -72,6 +72,10 @@ class Minds(NamedTuple):
     first_chance: Indices  # her first row in the array below
     signal_cdf: Floats  # by row, under the true state; for a Gaussian, the mean
 
+    # For rules that work in probabilities, which may be too small for a float.
+    scaled_belief: Floats  # belief / e ^ level_of(log_belief), where that level is below 0
+    score_level: Floats  # the probability is score * e ^ this. It is 0 between stages
+
     signal: Floats
     log_likelihood: Floats  # of all her signals of this round, up to a constant
     log_private: Floats  # relative to its maximum

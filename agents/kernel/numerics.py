@@ -16,6 +16,8 @@ from .compilers import FragmentCompiler
 
 # The log of probability zero, kept finite so that sums and differences of logs stay numbers.
 LOG_ZERO = -1e100
+# Below this, `exp` gives 0.
+LEAST_EXPONENT = -707.0
 # Numbers that agree to this share of their size differ only by rounding.
 TIE = 1e-12
 
@@ -51,12 +53,6 @@ def uniform(seed: np.uint64, position: np.uint64) -> float:
     return float(np.int64(z >> np.uint64(11))) * 2.0**-53
 
 
-@compiled
-def sign_mask(x: float) -> int:
-    """-1 if x is negative, and else 0. It stands in for a branch that chance would decide."""
-    return int(np.float64(x).view(np.int64) >> 63)
-
-
 _LOG2_HIGH = math.floor(math.log(2) * 2**32) / 2**32
 _LOG2_LOW = 1.9082149292705877e-10  # log 2 - _LOG2_HIGH
 _ROUNDER = 1.5 * 2.0**52  # adding this leaves the nearest whole number in the lowest bits
@@ -82,7 +78,7 @@ def exp(x: float) -> float:
     r = x - k * _LOG2_HIGH - k * _LOG2_LOW
     series = _polynomial(_COSH, r * r) + r * _polynomial(_SINH, r * r)
     two_to_k = np.int64((np.float64(shifted).view(np.int64) + 1023) << 52).view(np.float64)
-    return 0.0 if x < -707.0 else float(series * two_to_k)
+    return 0.0 if x < LEAST_EXPONENT else float(series * two_to_k)
 
 
 @compiled

@@ -7,7 +7,7 @@ import numpy as np
 from ...common.arrays import Floats
 from .draws import SAMPLES, SIGNAL_ANGLES, SIGNALS, draw
 from .minds import Minds
-from .numerics import LOG_ZERO, compiled, exp, log, sign_mask
+from .numerics import LOG_ZERO, compiled, exp, log
 
 # Work with several passes takes the agents in batches that stay in the processor's cache.
 CACHED_AGENTS = 256
@@ -22,12 +22,14 @@ def draw_signal(minds: Minds, i: int) -> float:
         noise = math.sqrt(-2 * math.log(1 - chance)) * math.cos(angle)  # Box-Muller
         return float(minds.signal_cdf[first] + minds.true_spread[i] * noise)
     signal, candidates = 0, np.int64(minds.n_signals[i])
-    while candidates > 1:
+    while candidates > 2:
         half = candidates >> 1
-        below = minds.signal_cdf[np.uint64(first + signal + half - 1)]
-        signal += half & ~sign_mask(chance - below)
+        signal += half * (chance >= minds.signal_cdf[np.uint64(first + signal + half - 1)])
         candidates -= half
-    return float(signal)
+    # Outside the loop, this last step is compiled without a branch for chance to decide.
+    return float(
+        signal + (candidates - 1) * (chance >= minds.signal_cdf[np.uint64(first + signal)])
+    )
 
 
 @compiled
@@ -99,16 +101,6 @@ def log_total(minds: Minds, centred_logs: Floats, i: int) -> float:
 @compiled
 def span(start: int, stop: int) -> range:
     return range(np.uint32(start), np.uint32(stop))
-
-
-@compiled
-def scores_to_logs(minds: Minds, start: int, stop: int) -> None:
-    """For a rule that works in probabilities."""
-    scores = minds.score[start:stop].flat
-    for entry in range((stop - start) * minds.n_states):
-        score = scores[entry]
-        # An entry that is negative or not a number stays as it is.
-        scores[entry] = log(score) if score > 0 else LOG_ZERO if score == 0 else score
 
 
 @compiled

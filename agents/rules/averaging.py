@@ -8,7 +8,8 @@ import math
 
 from ..kernel.minds import Minds
 from ..kernel.neighbours import ties, weighted_average
-from ..kernel.numerics import LOG_ZERO, compiled, exp, log
+from ..kernel.numerics import LEAST_EXPONENT, LOG_ZERO, compiled, exp, log
+from ..kernel.small_probabilities import LEVEL_STEP, level_of
 from ..kernel.stages import centre, total_odds
 
 # Under this, terms of a sum of probabilities may have been lost.
@@ -31,6 +32,12 @@ def bayes_on_own_belief(minds: Minds, i: int) -> None:
     for state in range(minds.n_states):
         minds.score[i, state] += minds.log_likelihood[i, state]
     centre(minds, minds.score, i)
+    possible = 0
+    for state in range(minds.n_states):
+        minds.odds[i, state] = minds.score[i, state] >= LEAST_EXPONENT
+        possible += minds.score[i, state] >= LEAST_EXPONENT
+    if possible == 1:  # the others have underflowed, and the sum below would be 1
+        return
     for state in range(minds.n_states):
         minds.odds[i, state] = exp(minds.score[i, state])
     total = total_odds(minds, i)
@@ -54,8 +61,26 @@ def average_with_neighbours(minds: Minds, i: int) -> None:
     """From the belief x in the making to a_ii x + sum over j != i of a_ij mu_j, not in logs."""
     weighted_average(minds, i, minds.odds, minds.belief, minds.odds)
     for state in range(minds.n_states):
-        if not score_as_probability(minds, i, state):
+        if not score_as_probability(minds, i, state) and not _average_scaled(minds, i, state):
             minds.score[i, state] = _average_in_logs(minds, i, state)
+
+
+@compiled
+def _average_scaled(minds: Minds, i: int, state: int) -> bool:
+    """Set her score if all the beliefs are on one level, and say whether they were."""
+    level = level_of(minds.log_belief[i, state])
+    own = minds.score[i, state] - level
+    total = 0.0
+    for tie in ties(minds, i):
+        j = minds.neighbour[tie]
+        total += minds.trust[tie] * minds.scaled_belief[j, state]
+        if not level - LEVEL_STEP < minds.log_belief[j, state] <= level:
+            return False
+    if level == 0 or own > 0 or total < SMALLEST_SAFE:
+        return False
+    minds.score[i, state] = total + minds.self_confidence[i] * exp(own)
+    minds.score_level[i, state] = level
+    return True
 
 
 @compiled

@@ -12,10 +12,11 @@ from ..rule import Rule
 def update(minds: Minds, i: int) -> None:
     shift = log_total(minds, minds.log_private, i)
     for state in range(minds.n_states):
-        least = min(minds.log_private[i, state] - shift, minds.log_belief[i, state])
-        for tie in ties(minds, i):
-            least = min(least, minds.log_belief[minds.neighbour[tie], state])
-        minds.score[i, state] = least
+        minds.score[i, state] = min(minds.log_private[i, state] - shift, minds.log_belief[i, state])
+    for tie in ties(minds, i):
+        for state in range(minds.n_states):
+            heard, least = minds.log_belief[minds.neighbour[tie], state], minds.score[i, state]
+            minds.score[i, state] = heard if heard < least else least
 
 
 RULE = Rule("min", update)

@@ -142,7 +142,8 @@ def _restore(
 ) -> None:
     model.resume_from(arrays["log_priors"], header.get("has_had_events", False))
     model.engine.has_silences |= header.get("has_silences", False)
-    model.engine.restore(arrays | {"clock": header["round"]})
+    # Older files have no scaled beliefs. A round without them is only slower.
+    model.engine.restore({"scaled_belief": 0} | arrays | {"clock": header["round"]})
     model.engine.leaped = header["leaped"]
     set_clock(model, record["steps"], record["time"])
     # A subclass's __init__ has run again. Format 2 is saved with no events and no added agents.

@@ -212,6 +212,8 @@ class Engine:
 
     def changing_arrays(self) -> dict[str, NDArray[Any]]:
         arrays = {"clock": self.clock} | {name: getattr(self.minds, name) for name in CHANGING}
+        if self.rule.in_probabilities:
+            arrays["scaled_belief"] = self.minds.scaled_belief
         talk = {name: getattr(self.minds.talk, name) for name in CHANGING_TALK}
         return arrays | {name: array for name, array in talk.items() if len(array)}
 

@@ -61,6 +61,8 @@ def new_minds(
         true_spread=law.spread,
         first_chance=first_signal if law is likelihoods else law.first.astype(np.uint32),
         signal_cdf=np.empty(len(law.table)),
+        scaled_belief=np.zeros(shape),
+        score_level=np.zeros(shape),
         signal=np.full(n_agents, np.nan),
         log_likelihood=np.zeros(shape),
         log_private=society.log_priors - society.log_priors.max(axis=1, keepdims=True),

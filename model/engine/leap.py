@@ -16,7 +16,8 @@ from ...agents import Minds
 from ...agents.hearing import refresh_logs
 from ...agents.kernel.neighbours import ties
 from ...agents.kernel.numerics import compiled, log
-from ...agents.kernel.stages import add_evidence, centre, scores_to_logs, settle, span, total_odds
+from ...agents.kernel.small_probabilities import scores_to_logs
+from ...agents.kernel.stages import add_evidence, centre, settle, span, total_odds
 from ...common.arrays import Floats, Integers
 from ..society.seeds import Stream, generator
 from ..society.society import Society

@@ -17,7 +17,7 @@ from ...agents.user_code.reading import Reads
 from ...agents.user_code.snapshots import Function
 from .round import Parts
 from .rule_checks import checked_declare, checked_update
-from .views import view_of, with_score_on_the_stack
+from .views import on_the_stack, view_of
 
 type PartsOf = Callable[[Minds], Parts]
 
@@ -70,10 +70,12 @@ class Variant(NamedTuple):
         update = self._usable(rule.update, habits.update, HEARD.get(talking, moved))
         declare = self._usable(rule.declare, habits.declare, {})
         remember = self._usable(rule.remember, habits.remember, {})
-        if not self.prepared.is_built_in:
+        if self.prepared.is_built_in:
+            update = _in_registers(update, "score", "odds")
+        else:
             update = checked_update(update, rule.in_probabilities)
             if "score" not in habits.update.others:
-                update = _in_registers(update)
+                update = _in_registers(update, "score")
         if talking == Talking.BY_TIE:
             update = _after_recalling(update, habits.update)
         if habits.declare:
@@ -109,12 +111,13 @@ def flags_of(prepared: PreparedRule) -> tuple[bool, bool, bool]:
     return prepared.rule.in_probabilities, habits.reads({"signal"}), habits.reads(BELIEFS)
 
 
-def _in_registers(update: Function) -> Function:
-    """For an update that touches no other row of `score`."""
+def _in_registers(update: Function, *names: str) -> Function:
+    """For an update that touches only her row of those arrays, and writes before it reads."""
+    with_local_rows = on_the_stack(*names)
 
     @compiled
     def update_and_store(minds: Minds, i: int) -> None:
-        local = with_score_on_the_stack(minds, i)
+        local = with_local_rows(minds, i)
         update(local, i)
         for state in range(minds.n_states):
             minds.score[i, state] = local.score[i, state]

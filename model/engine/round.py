@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from ...agents import Minds
 from ...agents.kernel.numerics import compiled
-from ...agents.kernel.stages import adopt_beliefs, count, observe, scores_to_logs, span
+from ...agents.kernel.small_probabilities import scale_beliefs, scores_to_logs
+from ...agents.kernel.stages import adopt_beliefs, count, observe, span
 
 OBSERVE, UPDATE_BELIEF, ADOPT, DECLARE, LISTEN = STAGES = range(5)
 
@@ -40,6 +41,8 @@ def play_round(
             scores_to_logs(minds, start, stop)
     if ADOPT in stages:  # the new beliefs replace the old, all at once
         adopt_beliefs(minds, start, stop, report or parts.reads_beliefs)
+        if parts.in_probabilities:
+            scale_beliefs(minds, start, stop)
         parts.sharpen(minds, start, stop)
     if DECLARE in stages:  # she says one sample of her belief
         for i in span(start, stop):

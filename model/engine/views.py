@@ -76,26 +76,29 @@ def _with_known_shape(
     return array._getvalue()
 
 
-def _with_score_on_the_stack(typing_context: Any, minds: Any, i: Any) -> Any:
-    """The same minds, with a `score` of which only row i exists, where it can stay in registers."""
-    width, at = getattr(minds.types[0], "literal_value", 0), minds.fields.index("score")
+def on_the_stack(*names: str) -> Any:
+    """A compiled function of `(minds, i)` that gives minds in which those arrays have only row i.
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        whole, agent = arguments
-        if not width:
+    The row is not yet filled in, and can stay in registers.
+    """
+
+    def typed(typing_context: Any, minds: Any, i: Any) -> Any:
+        width = getattr(minds.types[0], "literal_value", 0)
+
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            whole, agent = arguments
+            for at in map(minds.fields.index, names if width else ()):
+                kind = context.make_array(minds.types[at])
+                array = kind(context, builder, builder.extract_value(whole, at))
+                row = cgutils.alloca_once(builder, context.get_value_type(types.float64), width)
+                array.data = builder.gep(row, [builder.mul(agent, agent.type(-width))])
+                array.shape = builder.insert_value(array.shape, agent.type(width), 1)
+                whole = builder.insert_value(whole, array._getvalue(), at)
             return whole
-        score = context.make_array(minds.types[at])(
-            context, builder, builder.extract_value(whole, at)
-        )
-        row = cgutils.alloca_once(builder, context.get_value_type(types.float64), width)
-        score.data = builder.gep(row, [builder.mul(agent, agent.type(-width))])
-        score.shape = builder.insert_value(score.shape, agent.type(width), 1)
-        return builder.insert_value(whole, score._getvalue(), at)
 
-    return minds(minds, types.int64), generate
+        return minds(minds, types.int64), generate
 
-
-with_score_on_the_stack: Any = intrinsic(_with_score_on_the_stack)
+    return intrinsic(typed)
 
 
 def _with_fixed_states(typing_context: Any, minds: Any, n_states: Any) -> Any:

@@ -3,6 +3,7 @@
 import networkx as nx
 import numpy as np
 import pytest
+from scipy.special import log_softmax, logsumexp
 from scipy.stats import norm
 
 from belief_samples.agents import RULES, Gaussian
@@ -108,3 +109,25 @@ def test_linear_rule_stays_right_where_probabilities_underflow():
         wrong = np.logaddexp(log_own + updated, log_other + wrong)
     assert wrong < -2_000
     np.testing.assert_allclose(model.log_beliefs[:, 1], wrong, rtol=1e-12)
+
+
+def test_linear_rule_stays_right_as_neighbours_cross_levels_of_underflow(tmp_path):
+    table = np.array([[0.9, 0.1], [1e-30, 1.0], [1e-9, 1.0]])
+    model = SocialLearningModel(
+        "line", 12, likelihoods={...: table}, self_confidence=1 - 1e-7, rule="linear", rng=0
+    )
+    weights = model.society.trust.toarray() + np.diag(model.self_confidence)
+    for _ in range(300):
+        before = model.log_beliefs
+        model.advance(1)
+        own = log_softmax(before + np.log(table[:, model.signals.astype(int)].T), axis=1)
+        terms = np.where(np.eye(12, dtype=bool)[..., None], own[:, None], before)
+        expected = logsumexp(terms, b=weights[..., None], axis=1)
+        np.testing.assert_allclose(model.log_beliefs, expected, rtol=1e-14, atol=1e-14)
+    assert model.log_beliefs[:, 1:].max() < -3_000
+
+    model.save(tmp_path / "run.npz")
+    loaded = SocialLearningModel.load(tmp_path / "run.npz")
+    for each in (model, loaded):
+        each.advance(5)
+    np.testing.assert_array_equal(loaded.log_beliefs, model.log_beliefs)

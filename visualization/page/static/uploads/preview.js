@@ -104,7 +104,7 @@ export function previewDialog(lab) {
 
 function asking({ text, choices }, choose) {
   const answer = ({ label, options, is_likeliest: isLikeliest }) =>
-    h("button.plain", { onclick: () => choose(options) }, label, isLikeliest && " (likeliest)");
+    h("button.plain", { onclick: () => choose(options) }, label, isLikeliest && " (most likely)");
   return h("div.problem", { role: "alert" }, h("p", {}, sentence(text)), choices.map(answer));
 }
 

@@ -77,7 +77,7 @@ export function readingFields(outline, given, choose, isMoreOpen) {
   const cleared = Object.fromEntries(OF_A_SHEET.map((option) => [option, null]));
   const weights = [
     ["As the file shows", { weight: null, unweighted: null }],
-    ["None: every tie weighs 1", { weight: null, unweighted: true }],
+    ["None: every edge has weight 1", { weight: null, unweighted: true }],
     ...named.map(([name, weight]) => [name, { weight, unweighted: null }]),
   ];
   const kinds = given.relation === "all" ? relations : [given.relation ?? []].flat();
