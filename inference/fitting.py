@@ -44,38 +44,71 @@ def fit(
 ) -> Fit:
     """Estimate each rule's parameters by maximum likelihood, and compare the rules.
 
-    The likelihood is the product of the chances that a rule gives to the scored declarations,
-    when the recorded signals and declarations are replayed through the model's own round.
+    The recorded signals and declarations are replayed through the model's own round. Then
+
+        log-likelihood = sum over scored declarations of  log P(declaration | rule, the past).
+
+    In this example ten people see a signal that gives odds of 3 to 1, and nine of them follow it.
+    Those are odds of 9 = 3^2 to 1, so their sharpness is 2:
+
+    >>> import pandas as pd
+    >>> data = pd.DataFrame({"round": 1, "node": range(10), "signal": 0, "action": [0] * 9 + [1]})
+    >>> urn = {...: [[0.75, 0.25], [0.25, 0.75]]}
+    >>> result = fit(data, network="ring", n_agents=10, likelihoods=urn, rules="isolated")
+    >>> result.estimates.set_index("parameter")["estimate"].round(2).to_dict()
+    {'sharpness': 2.0}
 
     Args:
-        data: A CSV file, workbook or DataFrame, with the columns `round`, `node`, `signal`,
-            `action` and perhaps `human`. An empty signal is none, and an empty action is silence.
-            A row with `human` 0 is heard by others, and not scored. Or a classroom's file of
-            games, which gives the last that has ended, and its society.
-        scenario: A scenario file that describes the society, or the arguments read from one.
+        data: A CSV file, workbook or DataFrame, with a row for each agent and round, in any order.
+            Its columns are `round` (from 1), `node`, `signal` (a column of her likelihood, from 0,
+            or the value of a Gaussian), `action` (a state) and perhaps `human`. An empty signal is
+            no signal, and an empty action is silence. A missing row is both, but at least 1 row in
+            100 must be there. A row with `human` 0, or of a stubborn agent, is heard by others but
+            not scored. A classroom's file gives the last game that has ended, and its society.
+        scenario: A scenario file that describes the society, or the arguments read from one. Its
+            value for a parameter is used only if that parameter is not free.
         rules: Names or `Rule`s. By default all that are built in, and those in `code`.
-        free: The parameters to estimate; a rule skips those that it lacks. By default
-            `self_confidence`, `sharpness` and the rule's own, and `lapse` for a rule that would
-            give some declaration no chance, except those that you pass as keywords.
+        free: The parameters to estimate, each with one value for everyone: `self_confidence`,
+            `sharpness`, `lapse`, `forgetting`, or a rule's own. A rule skips those that it lacks.
+            By default they are `self_confidence`, `sharpness` and the rule's own, and `lapse` if
+            the rule would give some declaration probability 0. A keyword such as `sharpness=1`
+            fixes a parameter. An agent who listens to nobody keeps self-confidence 1.
         bounds: {parameter: (low, high)}, to narrow the search.
-        held_out: Whether to cross-validate, or over what: "groups" or "people". By default it is
-            done if there are several rules.
-        cluster: Whether errors and comparisons allow for dependence within each group.
+        held_out: Whether to do five-fold cross-validation, or what to hold out: "groups" or
+            "people". By default it is done if there are several rules. Groups are held out if there
+            are five or more and none has over half of the people. People who are held out are
+            still heard by their neighbours.
+        cluster: Whether errors and comparisons allow for dependence within each group, which is a
+            separate part of the network. It gives sandwich errors, and widens the intervals.
         columns: Your names for the columns, such as {"action": "guess"}.
         signals: The signals' names, in the order of a likelihood's columns.
         reading: For a file: `sheet`, `separator`, `decimal`, `skip_rows` or `encoding`.
         code: A Python file with rules of your own.
-        society: The model's arguments: `network`, `states`, `likelihoods`, `priors` and so on.
+        society: The model's arguments: `network`, `states`, `likelihoods`, `priors` and so on. An
+            edge from i to j means that i saw the declarations of j.
+
+    Method:
+        SciPy's SLSQP climbs from the best points of a grid. The paper's rule is a conditional
+        logit, which has one maximum and needs only three replays. Other likelihoods can have
+        several peaks. If `lapse` and `sharpness` are both free and a rule is little better than
+        guessing, the search can miss the highest. Standard errors come from the observed
+        information, and intervals from the profile likelihood. Silence is assumed to say nothing
+        about beliefs. A rule that passes on whole beliefs is replayed as if people could see them.
+
+    Raises:
+        InputError: For a bad row, with its line. Also for what cannot be fitted: `loss`, `samples`,
+            an `agent_class`, events other than a change of `true_state`, and a rule that has its
+            own `declare` or draws random numbers.
     """
     for name in society.keys() & {"rule", *ABOUT_RUNNING}:
         remedy = "Write rules=[...]." if name == "rule" else "Leave it out."
-        raise InputError(f"fit has no use for {name}. {remedy}")
+        raise InputError(f"fit does not use {name}. {remedy}")
     for name, value in {"bounds": bounds, "columns": columns, "reading": reading}.items():
         if not isinstance(value, Mapping | None):
             raise InputError(f"{name} must be a dict, not {shown_value(value)}.")
     if game := read_game(data):
         if columns or reading:
-            raise InputError("A file of games needs no columns and no reading. Leave them out.")
+            raise InputError("columns and reading do not apply to a file of games. Leave them out.")
         data, scenario = game.rounds, game.society if scenario is None else scenario
     own_code, bounds = Code.of(code), bounds or {}
     society = {name: value for name, value in society.items() if value is not None}
@@ -87,7 +120,10 @@ def fit(
     wanted = (known - {"lapse", "forgetting"}) - society.keys() if asked is None else asked
     may_lapse = asked is None and "lapse" not in society
     for name in bounds.keys() - wanted - ({"lapse"} if may_lapse else set()):
-        raise InputError(f"bounds would have no effect on {name!r}, which is not free.")
+        raise InputError(
+            f"bounds would have no effect on {name!r}, which is not free. Add it to free, or "
+            "leave it out of bounds."
+        )
 
     arguments = _arguments(scenario, society, own_code, chosen)
     model = _model(arguments)
@@ -140,7 +176,9 @@ def _checked_free(free: object, known: set[str], keywords: Mapping[str, Any]) ->
 def _check_keywords(keywords: Mapping[str, Any], known: set[str]) -> None:
     for name in sorted(keywords.keys() - known):
         if name in (*SHARED, "delta"):
-            raise InputError(f"{name} would have no effect: none of these rules has it.")
+            raise InputError(
+                f"{name} would have no effect: none of these rules has it. Leave it out."
+            )
         if name not in MODEL_ARGUMENTS:
             hint = suggest(name, [*MODEL_ARGUMENTS, *known, *(fit.__kwdefaults__ or ())])
             raise InputError(f"fit has no argument {name!r}.{hint}")
@@ -160,7 +198,10 @@ def _arguments(
         raise InputError(f"scenario must be a file, not {shown_value(scenario)}.")
     in_use = [*rules, find_rule(arguments.get("rule") or rules[0])]
     if code != Code() and not any(rule.name in code.rules for rule in in_use):
-        raise InputError("code would have no effect: none of the rules comes from it.")
+        raise InputError(
+            "code would have no effect: none of the rules comes from it. Leave it out, or add one "
+            "of its rules to rules."
+        )
     _check_keywords(
         arguments, {*SHARED, "delta", *(it for rule in in_use for it in rule.parameters)}
     )
@@ -192,14 +233,20 @@ def _model(arguments: Mapping[str, Any]) -> SocialLearningModel:
     with warnings.catch_warnings(action="ignore", category=AssumptionWarning):
         model = SocialLearningModel(**shared)
     if "loss" in model.society.options:
-        raise InputError("loss cannot be fitted: the data does not say who missed which message.")
+        raise InputError(
+            "loss cannot be fitted, because the data does not say who missed which message. Leave "
+            "it out."
+        )
     if "samples" in model.society.options:
-        raise InputError("samples cannot be fitted: the data has one declaration a round.")
+        raise InputError(
+            "samples cannot be fitted, because the data has one declaration for each agent and "
+            "round. Leave it out."
+        )
     assert model.start_and_events
     for event in model.start_and_events[1]:
         for key in event.changes.keys() - {"true_state"}:
             raise InputError(
-                f"A fit needs one society throughout, and {key} changes after round "
+                f"A fit needs the same society in every round, but {key} changes after round "
                 f"{event.round:,}. Leave out the event, and the data that follows it."
             )
     return model

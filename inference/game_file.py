@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import pandas as pd
 
@@ -26,15 +27,20 @@ def read_game(data: object) -> RecordedGame | None:
     with path.open("rb") as file:
         if file.read(16) != b"SQLite format 3\0":
             return None
+    # Path.as_uri names the server of a Windows network drive as a host, which SQLite refuses.
+    address = quote(path.resolve().as_posix().removeprefix("/"), safe="/:")
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as store:
+        with closing(sqlite3.connect(f"file:///{address}?mode=ro", uri=True)) as store:
             store.execute("BEGIN")  # a game may end between the two views
             [[version]] = store.execute("PRAGMA user_version")
             game = store.execute("SELECT scenario FROM last_game").fetchone()
             if version > NEWEST_FORMAT:
-                raise InputError(f"{path.name} has format {version}. Upgrade belief-samples.")
+                raise InputError(
+                    f"{path.name} has format {version}, and this release reads up to "
+                    f"{NEWEST_FORMAT}. Upgrade belief-samples."
+                )
             if game is None:
-                raise InputError(f"{path.name} holds no game that has ended.")
+                raise InputError(f"{path.name} holds no game that has ended. End a game first.")
             rounds = pd.read_sql("SELECT * FROM rounds", store)
     except (sqlite3.Error, pd.errors.DatabaseError) as error:
         raise InputError(f"{path.name} cannot be read as a classroom's games: {error}.") from None

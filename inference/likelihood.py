@@ -83,8 +83,9 @@ def check_can_be_fitted(rule: Rule) -> None:
     habits = prepare(rule).habits
     if habits.declare:
         raise InputError(
-            f"The rule {rule.name!r} has a declare of its own, so the chance of a declaration is "
-            "unknown. To fit it, put those chances in update's score and leave declare out."
+            f"The rule {rule.name!r} has its own declare function, so the probability of a "
+            "declaration is unknown. To fit the rule, let its update function put those "
+            "probabilities in score, and leave declare out."
         )
     if habits.reads({"seeds"}):
         raise InputError(

@@ -21,7 +21,7 @@ from .uncertainty import NO_EFFECT, Estimate, estimates
 @dataclass(frozen=True)
 class FittedRule:
     rule: Rule
-    values: dict[str, float]  # at the maximum, whether or not the data pins them down
+    values: dict[str, float]  # at the maximum, whether or not the data determines them
     estimates: list[Estimate]
     terms: Floats  # the log-likelihood of each scored declaration
     held_out: float

@@ -68,8 +68,9 @@ def _within(parameter: Parameter, bounds: tuple[float, float]) -> Parameter:
     least, most = max(low, parameter.least), min(high, parameter.most)
     if not least < most:
         raise InputError(
-            f"bounds of {parameter.name} must be (low, high), with room between them from "
-            f"{parameter.least:g} to {parameter.most:g}, not {shown_value(bounds)}."
+            f"bounds of {parameter.name} must be (low, high), not {shown_value(bounds)}. low must "
+            f"be less than high, and the interval must overlap the range from {parameter.least:g} "
+            f"to {parameter.most:g}."
         )
     is_open = parameter.is_open[0] and low < least, parameter.is_open[1] and high > most
     trials = tuple(sorted({min(max(trial, least), most) for trial in parameter.trials}))

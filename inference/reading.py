@@ -53,14 +53,14 @@ def _with_our_options(error: InputError) -> str:
         return str(error)
     option, answers = error.option, [choice.options[error.option] for choice in error.choices]
     return (
-        f'{error.text} Say so with reading={{"{option}": ...}} (--data-{option}). '
-        f"Answers include {some_of(answers, 8)}."
+        f'{error.text} Answer with reading={{"{option}": ...}} (--data-{option}). Possible '
+        f"answers include {some_of(answers, 8)}."
     )
 
 
 def _record(table: Table, society: Society, signal_names: str | Sequence[str] | None) -> Record:
     if not len(table.columns["round"].codes):
-        raise InputError("it has no rows.")
+        raise InputError("the table has no rows. Add a row for each agent and round.")
     agents = _agents(table, society)
     rounds = _rounds(table, society.n_agents)
     shape = int(rounds.max()), society.n_agents
@@ -73,13 +73,19 @@ def _record(table: Table, society: Society, signal_names: str | Sequence[str] | 
         table.refuse_rows(
             "node",
             is_scored & (held >= 0) & (held != actions),
-            lambda cell: f"node {quote(cell)} is stubborn, and declares only her own state.",
+            lambda cell: (
+                f"node {quote(cell)} is stubborn, so she can declare only her own state. Correct "
+                "the row, or the list of stubborn agents."
+            ),
         )
         is_scored &= held < 0
     if "human" in table.columns:
         is_scored &= _is_human(table, is_scored)
     if not is_scored.any():
-        raise InputError("it has no declaration to score: each row is silent, or not a person's.")
+        raise InputError(
+            "the table has no declaration to score. In every row, action is empty, human is 0, or "
+            "the agent is stubborn."
+        )
     record = Record(np.full(shape, np.nan), np.full(shape, -1, np.int16), np.zeros(shape, bool))
     record.signals.ravel()[cells] = _signals(table, society, agents, signal_names)
     record.actions.ravel()[cells] = actions
@@ -106,7 +112,10 @@ def _positions(table: Table, role: str, known: Mapping[str, int]) -> Integers:
 def _agents(table: Table, society: Society) -> Integers:
     names = [str(node) for node in society.nodes]
     if len(known := {name: at for at, name in enumerate(names)}) < len(names):
-        raise InputError("two nodes' labels are the same as text. Rename one of them.")
+        raise InputError(
+            "two nodes have labels that are the same as text, such as 1 and '1'. Rename one of "
+            "them."
+        )
     found = _positions(table, "node", known)
     table.refuse(
         "node",
@@ -133,8 +142,9 @@ def _rounds(table: Table, n_agents: int) -> Integers:
         "round",
         numbers * n_agents > max(FEW_CELLS, MOST_CELLS_PER_ROW * len(codes)),
         lambda cell: (
-            f"by round {cell}, fewer than 1 in {MOST_CELLS_PER_ROW} of the agents' turns have a "
-            "row. Number the rounds from 1, and give the network of those who took part."
+            f"up to round {cell}, fewer than 1 in {MOST_CELLS_PER_ROW} of the pairs of agent and "
+            "round have a row. Number the rounds from 1, and give a network of only the people "
+            "who took part."
         ),
     )
     return numbers.astype(np.int64)[codes]
@@ -149,7 +159,10 @@ def _refuse_repeats(table: Table, cells: Integers, shape: tuple[int, int]) -> No
         table.refuse_rows(
             "node",
             is_repeat,
-            lambda cell: f"node {quote(cell)} already has a row for this round, at {first}.",
+            lambda cell: (
+                f"node {quote(cell)} already has a row for this round, at {first}. Keep only one "
+                "of the rows."
+            ),
         )
 
 
@@ -189,16 +202,19 @@ def _signals(
     likelihoods, codes = society.likelihoods, table.columns["signal"].codes
     if names is None:
         remedy = (
-            " A signal is a column of her likelihood, counted from 0. "
-            "If yours have names, list them in that order with signals= (--signals)."
+            " A signal is the number of a column of the agent's likelihood, counted from 0. If "
+            "your signals have names, list them in that order with signals= (--signals)."
         )
         numbers = table.numbers("signal", remedy)
     else:
         listed = [str(name) for name in split_states(names)]
         if len(set(listed)) < len(listed) or (likelihoods.spread > 0).any():
-            raise InputError("signals must be different names, and cannot name a Gaussian's.")
+            raise InputError(
+                "signals must be different names. Leave it out if any signal is Gaussian, because "
+                "such a signal is a number."
+            )
         found = _positions(table, "signal", {name: at for at, name in enumerate(listed)})
-        remedy = f" The signals are {some_of(listed)}, in the order of her likelihood's columns."
+        remedy = f" The signals are {some_of(listed)}, in the order of the likelihood's columns."
         numbers = np.select([found == _EMPTY, found == _UNKNOWN], [np.nan, np.inf], found)
     # The fewest signals that an alphabet must have to hold each.
     needs = np.where((numbers < 0) | (numbers > np.floor(numbers)), np.inf, numbers + 1)

@@ -16,13 +16,17 @@ class Recorder:
     def __init__(self, model: SocialLearningModel, rounds: int) -> None:
         """`rounds` is the most that will be played."""
         if model.round:
-            raise InputError("A record of declarations begins at round 1, and this run is past it.")
+            raise InputError(
+                "A record of declarations begins at round 1, but this model has already played. "
+                "Use a new model."
+            )
         kinds = {type(agent) for agent in model.learners} if model.has_custom_agents else set()
         own_observe = any(kind.observe is not LearningAgent.observe for kind in kinds)
         if "samples" in model.society.options or own_observe:
             raise InputError(
-                "A record holds one signal and one declaration for each agent and round, so it "
-                "cannot follow samples, or an observe of your own."
+                "A record holds one signal and one declaration for each agent and round. So it "
+                "cannot be made with the option samples, or for agents with their own observe "
+                "method."
             )
         rounds, n_agents = (
             whole_number(rounds, "rounds", 1, model.last_playable_round),
@@ -63,7 +67,17 @@ class Recorder:
 
 
 def record_declarations(model: SocialLearningModel, rounds: int) -> pd.DataFrame:
-    """Play a new model for so many rounds. Each agent has a row for each, as `fit` reads them."""
+    """Play a new model, and return its signals and declarations as a table that `fit` reads.
+
+    The table has a row for each agent and round, up to 20,000,000 rows.
+
+    >>> model = SocialLearningModel("ring", 3, states="sun,rain,snow", stubborn={2: "rain"})
+    >>> table = record_declarations(model, rounds=2)
+    >>> list(table.columns), len(table)
+    (['round', 'node', 'signal', 'action'], 6)
+    >>> table.query("node == 2")["action"].tolist()
+    ['rain', 'rain']
+    """
     recorder = Recorder(model, rounds)
     recorder.advance(int(rounds))
     return recorder.table()

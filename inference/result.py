@@ -26,7 +26,16 @@ from .uncertainty import NO_EFFECT, Estimate
 
 
 class Fit:
-    """Printing it gives one table and the conclusion. Rules are listed best first, by AIC."""
+    """The result of `fit`. Printing it gives one table and the conclusion.
+
+    Its tables list the rules by AIC = 2 (number of parameters - log-likelihood), lowest first.
+
+    >>> from belief_samples.inference import fit
+    >>> data, scenario = "examples/fitting/rounds.csv", "examples/fitting/class.toml"
+    >>> result = fit(data, scenario=scenario, rules=["isolated", "belief-samples"])
+    >>> result.best, result.comparison["n"].tolist()  # 12 simulated people, and 20 rounds
+    ('belief-samples', [240, 240])
+    """
 
     def __init__(
         self,
@@ -46,13 +55,28 @@ class Fit:
 
     @cached_property
     def estimates(self) -> pd.DataFrame:
-        """rule, parameter, estimate, std_error, low, high (95%), and a note if any is missing."""
+        """A row for each rule and parameter: estimate, std_error, low and high (95%), and note.
+
+        The note says why a number is missing:
+            no effect: The likelihood does not depend on the parameter. AIC does not count it.
+            not determined: The interval covers 90% or more of the parameter's range.
+            one-sided: There is only a least or a greatest value.
+            on a bound: The best value is at the end of its range, so there is no standard error.
+            acts in steps: A range of values fits equally well, as for the weights of a majority.
+            irregular peak: The likelihood has a ridge or a corner, so there is no standard error.
+        """
         rows = [(each.rule.name, *found) for each in self._fitted for found in each.estimates]
         return pd.DataFrame(rows, columns=["rule", *Estimate._fields])
 
     @cached_property
     def comparison(self) -> pd.DataFrame:
-        """rule, log_likelihood, n, aic, held_out_log_likelihood, n_parameters, clearly_worse."""
+        """By rule: log_likelihood, n, aic, held_out_log_likelihood, n_parameters, clearly_worse.
+
+        A rule is clearly worse if the best rule leads by 4 or more in AIC, without credit for fewer
+        parameters, and the lead passes Vuong's test at 5%. The units of the test are people, or
+        groups with `cluster`. Some rules contain others: at self-confidence 1, the rules that
+        average are the same as `isolated`.
+        """
         return pd.DataFrame(
             {
                 "rule": each.rule.name,
@@ -77,12 +101,19 @@ class Fit:
 
     @cached_property
     def people(self) -> pd.DataFrame:
-        """For each person, the rule that makes her declarations likeliest, at its estimates."""
+        """For each person, the rule under which her declarations are most likely.
+
+        Each rule has its estimates for everyone. With several rules, the choice is `clear` if her
+        declarations are 20 times as likely as under the `runner_up`.
+        """
         return by_person(self._fitted, self._sample, self._society.nodes)
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
-        """rule, round, state, n, and the observed and predicted shares of those n declarations."""
+        """By rule, round and state: the `observed` and `predicted` shares of `n` declarations.
+
+        A prediction uses the recorded signals, and the recorded declarations of earlier rounds.
+        """
         record, states = self._sample.record, self._society.states
         n = np.count_nonzero(record.is_scored, axis=1)
         rounds = np.flatnonzero(n)
@@ -104,7 +135,7 @@ class Fit:
 
     @cached_property
     def conclusion(self) -> str:
-        """One or two sentences, which claim no more than the data shows."""
+        """One or two sentences. The best rule is also tested against guessing at random."""
         best, sample = self._fitted[0], self._sample
         if best.n_impossible:
             return wording.nothing_fits(self._fitted)
@@ -114,16 +145,22 @@ class Fit:
         return wording.conclusion(self._fitted, self._contenders)
 
     def table(self) -> str:
+        """The estimates and the comparison, as text."""
         return wording.table(self._fitted, self._contenders, self._sample)
 
     def people_table(self) -> str:
+        """`people`, as text."""
         return wording.people_table(self.people)
 
     def __repr__(self) -> str:
         return f"{self.table()}\n\n{self.conclusion}"
 
     def model(self, rule: str | None = None, **overrides: Any) -> SocialLearningModel:
-        """A new model of the society, under the best rule or the one named, at its estimates."""
+        """A new model of the society, under the best rule or the one named, at its estimates.
+
+        Its agents get a signal in every round, and are silent only if `fit` was given `silence`.
+        `overrides` replace arguments of the model.
+        """
         by_name = {each.rule.name: each for each in self._fitted}
         if (fitted := by_name.get(str(rule or self.best))) is None:
             raise InputError(f"The rule {rule!r} was not fitted. Choose from {some_of(by_name)}.")
@@ -140,7 +177,7 @@ class Fit:
         return SocialLearningModel(**without_unused(arguments | {"rule": fitted.rule}) | overrides)
 
     def save(self, path: str | os.PathLike[str], rule: str | None = None) -> None:
-        """Write that model as a scenario file."""
+        """Write `model(rule)` as a scenario file."""
         text = scenario_text(self.model(rule))
         with replacing(path) as file:
             file.write(text.encode())

@@ -30,8 +30,8 @@ class Sample:
             raise InputError(f"cluster must be True or False, not {shown_value(cluster)}.")
         if cluster and self.n_groups < 2:
             raise InputError(
-                "Errors can be clustered only with several groups, and this network is one. "
-                "Groups are parts of the network with no tie between them."
+                "Errors can be clustered only with several groups, but this network is one group. "
+                "Groups are parts of the network with no edge between them. Leave out cluster."
             )
         self.held_out = self._what_to_hold_out(held_out)
 

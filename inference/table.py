@@ -54,7 +54,7 @@ class Table:
             cell = column.cells[int(column.codes[row])].as_py()
             raise InputError(f"{self.place(row)}: {problem(cell)}")
 
-    def numbers(self, role: str, remedy: str = "", yes_or_no: bool = False) -> Floats:
+    def numbers(self, role: str, remedy: str, yes_or_no: bool = False) -> Floats:
         """For each different cell, with NaN for an empty one."""
         cells, codes = self.columns[role].cells, self.columns[role].codes
         is_empty = is_missing(cells)
@@ -108,7 +108,9 @@ def from_file(path: Path, named: Mapping[str, str | int], reading: Mapping[str, 
     data = read_bytes(path, caps)
     is_sheet = is_workbook(data)
     for name in reading.keys() & ({"separator", "encoding"} if is_sheet else {"sheet"}):
-        raise InputError(f"{name} does not apply to {'a workbook' if is_sheet else 'a text file'}.")
+        raise InputError(
+            f"{name} does not apply to {'a workbook' if is_sheet else 'a text file'}. Leave it out."
+        )
     sheets = read_sheets(data, options.sheet, caps) if is_sheet else {}
     tables, failures = {}, []
     for name, text in (sheets or {"": decode(data, options.encoding)}).items():
@@ -131,7 +133,9 @@ def _below_header(grid: Grid, named: Mapping[str, str | int], options: ReadOptio
     top = int((grid.n_filled[:_TITLE_ROWS] >= len(NEEDED)).argmax())
     names, body = grid.row(top), grid[top + 1 :]
     found = _find_columns(names, named)
-    body.refuse(body.used > len(names), "has more cells than the header names.")
+    body.refuse(
+        body.used > len(names), "has more cells than the header names. Delete the extra cells."
+    )
     encoded = {role: body.column(at).dictionary_encode() for role, at in found.items()}
     columns = {role: Column(it.dictionary, it.indices.to_numpy()) for role, it in encoded.items()}
     return Table(columns, lambda row: f"line {body.lines[row]}", options.decimal, grid.separator)
@@ -151,10 +155,12 @@ def _find_columns(names: list[str], named: Mapping[str, str | int]) -> dict[str,
             found[role] = matching[0]
         elif matching or role in NEEDED:
             raise InputError(
-                f"{'several columns are' if matching else 'no column is'} called {role!r}. "
-                f"There are {some_of(names, 12)}: name yours with "
-                f'columns={{"{role}": ...}} (--column {role}=NAME).'
+                f"{'several columns are' if matching else 'no column is'} called {role!r}. The "
+                f'columns are {some_of(names, 12)}. Choose one with columns={{"{role}": ...}} '
+                f"(--column {role}=NAME)."
             )
     if len(set(found.values())) < len(found):
-        raise InputError(f"one column stands for two of {some_of(found)}. Give each its own.")
+        raise InputError(
+            f"one column is used for two of {some_of(found)}. Give each its own column."
+        )
     return found

@@ -15,7 +15,7 @@ QUANTILE = 0.975  # for 95% intervals
 # An interval that spans this share of a parameter's range says nothing.
 NEARLY_ALL = 0.9
 
-NO_EFFECT, NOT_PINNED, ONE_SIDED = "no effect", "not pinned down", "one-sided"
+NO_EFFECT, NOT_DETERMINED, ONE_SIDED = "no effect", "not determined", "one-sided"
 ON_BOUND, IN_STEPS, IRREGULAR = "on a bound", "acts in steps", "irregular peak"
 
 
@@ -74,7 +74,7 @@ def estimates(surface: Surface, peak: Point, clusters: Integers | None) -> list[
             not any(parameter.is_open) and spanned > NEARLY_ALL * (parameter.most - parameter.least)
         )
         if is_all:
-            value, note = math.nan, NOT_PINNED
+            value, note = math.nan, NOT_DETERMINED
         elif math.isinf(high - low):
             value, note = math.nan, ONE_SIDED
         elif not is_inside[k]:

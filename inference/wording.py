@@ -8,7 +8,7 @@ import pandas as pd
 from ..common.words import counted, some_of
 from .one_rule import FittedRule
 from .sample import Sample
-from .uncertainty import IN_STEPS, NO_EFFECT, NOT_PINNED, ON_BOUND, ONE_SIDED, Estimate
+from .uncertainty import IN_STEPS, NO_EFFECT, NOT_DETERMINED, ON_BOUND, ONE_SIDED, Estimate
 
 
 def conclusion(fitted: Sequence[FittedRule], contenders: Sequence[str]) -> str:
@@ -18,11 +18,11 @@ def conclusion(fitted: Sequence[FittedRule], contenders: Sequence[str]) -> str:
         verdict = f"The rule {name} fits better than guessing; no other rule was tried"
     elif len(contenders) > 1:
         rivals = some_of(contenders[1:], 4)
-        verdict = f"The rule {name} fits best, but the data cannot tell it apart from {rivals}"
+        verdict = f"The rule {name} fits best, but the data cannot distinguish it from {rivals}"
     elif len(fitted) == 2:
         verdict = f"The rule {name} fits clearly better than {fitted[1].rule.name!r}"
     else:
-        verdict = f"The rule {name} fits clearly best of the {len(fitted)} that were tried"
+        verdict = f"The rule {name} is clearly the best of the {len(fitted)} rules that were tried"
     predicts = max(fitted, key=lambda each: each.held_out)
     if predicts.held_out > best.held_out + 1:
         verdict += f", and {predicts.rule.name!r} predicts held-out declarations better"
@@ -31,8 +31,8 @@ def conclusion(fitted: Sequence[FittedRule], contenders: Sequence[str]) -> str:
 
 def _in_words(found: Estimate) -> str:
     name = "self-confidence" if found.parameter == "self_confidence" else found.parameter
-    if found.note == NOT_PINNED:
-        return f"{name} is not pinned down"
+    if found.note == NOT_DETERMINED:
+        return f"{name} is not determined by the data"
     if found.note in (ONE_SIDED, IN_STEPS):
         return f"{name} is {'somewhere from ' * (found.note == IN_STEPS)}{_interval(found, 2)}"
     value = _number(found.estimate, found, 2)
@@ -43,7 +43,10 @@ def _in_words(found: Estimate) -> str:
 
 def nothing_fits(fitted: Sequence[FittedRule]) -> str:
     which = "Every rule" if len(fitted) > 1 else f"The rule {fitted[0].rule.name!r}"
-    return f"{which} gives no chance to some of the declarations. Let lapse be free."
+    return (
+        f"{which} gives probability 0 to some of the declarations. Add lapse to the free "
+        "parameters."
+    )
 
 
 def no_better_than_guessing(fitted: Sequence[FittedRule], sample: Sample) -> str:
@@ -67,7 +70,7 @@ def _number(value: float, found: Estimate, least_decimals: int) -> str:
 
 def _interval(found: Estimate, decimals: int) -> str:
     low, high = (_number(end, found, decimals) for end in (found.low, found.high))
-    if found.note in (NO_EFFECT, NOT_PINNED):
+    if found.note in (NO_EFFECT, NOT_DETERMINED):
         return ""
     if found.note == ONE_SIDED:
         return f"at least {low}" if math.isinf(found.high) else f"at most {high}"
@@ -94,13 +97,15 @@ def table(fitted: Sequence[FittedRule], contenders: Sequence[str], sample: Sampl
     title = f"{counted(sample.size, 'declaration')} by {_people(sample)}{groups}, over {rounds}"
     notes = []
     if len(contenders) > 1:
-        notes.append("* Not clearly worse than the first. A lower AIC is better.")
+        notes.append("* This rule is not clearly worse than the first. A lower AIC is better.")
     if sample.held_out:
         notes.append(f"Held out: the log-likelihood of {sample.held_out} left out of the fit.")
     if sample.is_clustered:
         notes.append("Errors and intervals are clustered by group.")
     elif sample.n_groups > 1:
-        notes.append("Errors are not clustered by group: see cluster=True (--cluster).")
+        notes.append(
+            "Errors are not clustered by group. To cluster them, use cluster=True (--cluster)."
+        )
     return "\n".join([title, "", *body, *[""] * bool(notes), *notes])
 
 

@@ -1,4 +1,4 @@
-"""How well one agent's signals tell a wrong state from the truth.
+"""How well one agent's signals distinguish a wrong state from the truth.
 
 A likelihood is a table[state][signal] or a `Gaussian`, as `agent.likelihood` gives it.
 """
@@ -16,26 +16,49 @@ type Likelihood = ArrayLike | Gaussian
 
 
 def kl_divergence(likelihood: Likelihood, truth: int, state: int) -> float:
-    """K = KL(l(. | truth) || l(. | state)): the evidence against `state` in an average signal.
+    """The Kullback-Leibler divergence: the evidence against `state` in an average signal.
 
+        K = sum over signals s of  l(s | truth) log(l(s | truth) / l(s | state))
+
+    For a Gaussian it is (the difference of the means / spread)^2 / 2. Logarithms are natural.
+
+    >>> round(kl_divergence([[0.75, 0.25], [0.25, 0.75]], truth=0, state=1), 3)  # log(3) / 2
+    0.549
     >>> round(kl_divergence(Gaussian([0, 1], spread=2), 0, 1), 3)
     0.125
+
+    Args:
+        likelihood: A table with a row for each state and a column for each signal, or a `Gaussian`.
+        truth, state: The positions of the true state and of the wrong one.
     """
     return float(_checked(likelihood, truth, state).kl(truth)[0, state])
 
 
 def renyi_divergence(likelihood: Likelihood, truth: int, state: int, order: float) -> float:
-    """D_order(l(. | truth) || l(. | state)), the paper's Definition 3. Order 1 is KL."""
+    """The Renyi divergence of an order a >= 0, which is the paper's Definition 3.
+
+        D_a = log(sum over signals s of  l(s | truth)^a l(s | state)^(1 - a)) / (a - 1)
+
+    Order 1 gives `kl_divergence`, which describes the other arguments. For a Gaussian, D_a = a K.
+
+    >>> round(renyi_divergence(Gaussian([0, 1], spread=2), 0, 1, order=0.5), 4)
+    0.0625
+    """
     if number(order, "order") < 0:
         raise InputError(f"order must be 0 or more, not {order}.")
     return _renyi(_checked(likelihood, truth, state), truth, state, order)
 
 
 def gamma(likelihood: Likelihood, truth: int, state: int, beta: float) -> float:
-    """Lemma 1's gamma: the largest (1 - alpha) (D_alpha - beta) over alpha in (0, 1).
+    """The exponent of Lemma 1: the largest (1 - a) (D_a - beta) over orders a in (0, 1).
 
-    The private odds of `state` exceed exp(-beta t) with chance at most exp(-gamma t). For beta of
-    K or more, nothing is promised and gamma is 0.
+    After t signals, the private odds of `state` exceed exp(-beta t) with probability at most
+    exp(-gamma t). If beta is K or more, gamma is 0. See `kl_divergence` for the other arguments.
+
+    For a Gaussian, gamma = (K - beta)^2 / (4 K). Here K = 2:
+
+    >>> round(gamma(Gaussian([0, 2], spread=1), 0, 1, beta=1), 3)
+    0.125
     """
     checked = _checked(likelihood, truth, state)
     if number(beta, "beta") < 0:

@@ -9,7 +9,6 @@ from ..common.errors import InputError
 from ..model import SocialLearningModel, Society
 from ..model.society.diagnosis import diagnose
 from .guarantee import guaranteed_exponents
-from .identifiability import wrong_states
 from .power_laws import exponents
 from .rates import adaptive_log_ratios, expert_rates, isolated_rates, log_linear_rates, min_rates
 
@@ -17,16 +16,21 @@ RATES = {"log-linear": log_linear_rates, "min": min_rates, "isolated": isolated_
 # These multiply a neighbour's counts by a constant, which cancels in eq. 3.
 SAME_EXPONENTS = ("samples", "silence", "loss")
 NO_RATE = {
-    "linear": "it learns on a strongly connected network, but at no known exact rate",
-    "sampled-linear": "it can lock on a wrong state, so it has no rate of learning",
-    "degroot": "it uses only the signals of round 1, so it reaches a consensus but never certainty",
+    "linear": "it learns on a strongly connected network, but its exact rate is not known",
+    "sampled-linear": "its agents can become sure of a wrong state, so it has no rate of learning",
+    "degroot": "it uses only the signals of round 1, so its agents agree but never become certain",
     "min-samples": "it is our own idea, and nothing about it is proved",
-    "majority": "it uses only the signals of round 1, and can lock on a wrong state",
+    "majority": (
+        "it uses only the signals of round 1, and its agents can stay on a wrong state for ever"
+    ),
 }
 
 
 def forecast(model: SocialLearningModel) -> pd.DataFrame:
-    """A row for each node and wrong state, on the long run after the last of its events.
+    """Who learns, and how fast: a table with a row for each node and wrong state.
+
+    It describes the long run after the model's last event, and simulates nothing. Priors change no
+    rate or exponent. On this ring, agent i listens to agent i - 1 with weight 1/2:
 
     >>> from belief_samples.model import SocialLearningModel
     >>> expert = {0: [[0.7, 0.3], [0.3, 0.7]]}
@@ -35,18 +39,30 @@ def forecast(model: SocialLearningModel) -> pd.DataFrame:
     [1.0, 0.5, 0.25, 0.125]
 
     Columns:
-        node, state: Her label, and the wrong state's name.
-        expert: Whether her own signals tell that state from the truth.
-        distance: Hops to an expert, or to someone who holds to the truth; inf if there is no path.
-        rate: Her odds of the state go as exp(-rate * t). It is 0 where they fall more slowly.
-        exponent: Under the paper's rule, our forecast that they go as t ** -exponent. At 0 she
-            never rules the state out, and below 0 she ends up wrong.
-        guaranteed_exponent: The exponent that the paper proves; NaN with stubborn agents,
-            options or events.
-        mean_log_ratio: Under `adaptive` only: where her mean log-odds of the truth settle.
+        node, state: The agent's label, and the name of the wrong state.
+        expert: Whether her own signals distinguish that state from the truth.
+        distance: The number of edges on her shortest path to an expert, or to a stubborn agent who
+            holds the truth. It is inf if there is no path.
+        rate: Her odds of the state fall as exp(-rate * t). It is 0 if they fall more slowly.
+        exponent: Under the paper's rule, our forecast that they fall as t^-exponent; see
+            `exponents`. At 0 she never rejects the state, and below 0 she ends up wrong.
+        guaranteed_exponent: What the paper proves: the sum over j != i of
+            a_ij (1 - beta^distance(j)), with beta from `count_bounds`. It is NaN if there are
+            stubborn agents, options or events. An expert has 1 for both exponents.
+        mean_log_ratio: Under `adaptive` only: her mean log-odds of the truth in the long run,
+            delta (I - (1 - delta) A)^-1 A K.
+
+    Rates, with K_i the `kl_divergence` of agent i:
+        belief-samples: a_ii K_i (Lemma 2).
+        log-linear: The limit of A^t K. If the network is strongly connected, that is the sum of
+            v_j K_j, where v = vA.
+        min: The largest K_j among the agents to whom she has a path.
+        isolated: K_i.
 
     Raises:
-        InputError: If nothing is known of the model's rule or agents.
+        InputError: If no rate is known, with the reason. That is so for the remaining rules, for
+            your own rules and agents, for stubborn agents under any rule but the paper's, and for
+            options that change how the counts grow.
     """
     if reason := why_no_forecast(model):
         raise InputError(reason)
@@ -77,29 +93,34 @@ def forecast(model: SocialLearningModel) -> pd.DataFrame:
 def why_no_forecast(model: SocialLearningModel) -> str | None:
     name, society = model.rule.name, model.final_society()
     if model.has_custom_agents:
-        return "There is no forecast for custom agents: nothing is known of how they learn."
+        return "There is no forecast for custom agents, because it is not known how they learn."
     if not is_built_in(model.rule):
-        return f"There is no forecast for the custom rule {name!r}: nothing is known of its rate."
+        return f"There is no forecast for the custom rule {name!r}, because its rate is not known."
     if name in NO_RATE:
         return f"There is no forecast for the rule {name!r}: {NO_RATE[name]}."
     if ((society.self_confidence == 0) & (society.stubborn < 0)).any():
         return "There is no forecast for a society in which someone has self-confidence 0."
     if society.true_likelihoods:
-        return "There is no forecast for agents whose true_likelihoods differ from their own."
+        return (
+            "There is no forecast for agents whose true_likelihoods differ from their likelihoods."
+        )
     # Under the other rules that have a forecast, nobody hears the declarations.
     for option, values in society.options.items() if name == "belief-samples" else ():
         if option not in SAME_EXPONENTS or (option != "samples" and values.max() == 1):
-            return f"There is no forecast with this {option}: it changes what the counts tend to."
+            return (
+                f"There is no forecast with this {option}, because it changes how the counts grow "
+                "in the long run."
+            )
     if name != "belief-samples" and (society.stubborn >= 0).any():
         return (
-            f"There is no forecast for stubborn agents under the rule {name!r}, "
-            "only under 'belief-samples'."
+            f"There is no forecast for stubborn agents under the rule {name!r}. There is one only "
+            "under 'belief-samples'."
         )
     return None
 
 
 def _by_node_and_state(society: Society, columns: dict[str, Floats]) -> pd.DataFrame:
-    wrong = wrong_states(society)
+    wrong = society.wrong_states
     nodes = pd.Index(list(society.nodes), tupleize_cols=False)
     if nodes.dtype.kind == "f":  # labels 1 and 2.5 must not become 1.0 and 2.5
         nodes = pd.Index(list(society.nodes), dtype=object)

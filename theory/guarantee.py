@@ -22,10 +22,28 @@ EXPERTS_BETA = 3 / 4
 
 
 def count_bounds(society: Society, state: int | str) -> Floats:
-    """Lemma 7's beta^0, beta^1, ... for a wrong state, up to the greatest finite distance."""
+    """The exponents beta^0, beta^1, ... of Lemma 7, for a wrong state given by name or position.
+
+    From some round on, an agent at distance l from an expert has declared that state at most
+    t^(beta^l) times. With beta^0 = 3/4, and sigma_i the next agent on i's path to an expert,
+
+        beta^(l+1) = max over i at distance l + 1 of  1 - a_(i, sigma_i) (1 - beta^l).
+
+    Among several shortest paths, the paper chooses at random and we take the heaviest edge. Agents
+    with no path to an expert are left out. Stubborn agents and options are refused.
+
+    >>> from belief_samples.model import SocialLearningModel
+    >>> expert = {0: [[0.7, 0.3], [0.3, 0.7]]}
+    >>> ring = SocialLearningModel("ring", 3, likelihoods=expert, self_confidence=0.5)
+    >>> count_bounds(ring.society, state=1).round(4).tolist()
+    [0.75, 0.875, 0.9375]
+    """
     index = society.state_index(state)
     if index == society.true_state:
-        raise InputError(f"state {state!r} is the true state. Lemma 7 is about wrong ones.")
+        raise InputError(
+            f"state {state!r} is the true state. Give a wrong state, because Lemma 7 is about "
+            "those."
+        )
     if (society.stubborn >= 0).any():
         raise InputError("Lemma 7 does not cover a society with stubborn agents.")
     if society.options or society.true_likelihoods:

@@ -11,9 +11,8 @@ import numpy as np
 
 from ..common.arrays import Flags, Floats, Integers
 from ..model import Society
-from .identifiability import wrong_states
+from .parts import Parts
 from .power_laws import Exponents, Pulls
-from .reach import Parts
 from .walks import log, log_heaviest_path, scale_rows
 
 # Every agent is tried while inverting a dense matrix for each state takes about this much work.
@@ -32,7 +31,7 @@ class NewExpert:
 
 def best_new_expert(society: Society, experts: Flags, before: Exponents) -> NewExpert | None:
     """None if no candidate would help."""
-    candidates = (society.stubborn < 0) & ~experts[:, wrong_states(society)].all(axis=1)
+    candidates = (society.stubborn < 0) & ~experts[:, society.wrong_states].all(axis=1)
     if not candidates.any():
         return None
     tried_everyone = float(society.n_agents) ** 3 * (society.n_states - 1) <= MOST_WORK
@@ -43,7 +42,7 @@ def best_new_expert(society: Society, experts: Flags, before: Exponents) -> NewE
     best, to_beat = None, _merit(before.sign, before.log_size)
     for i in dict.fromkeys(chosen):
         with_her = experts.copy()
-        with_her[i, wrong_states(society)] = True
+        with_her[i, society.wrong_states] = True
         after = pulls.exponents(with_her)
         if (merit := _merit(after.sign, after.log_size)) > to_beat:
             best, to_beat = NewExpert(society.nodes[i], after, tried_everyone), merit
@@ -59,7 +58,7 @@ def _best_of_all(society: Society, experts: Flags, before: Exponents, candidates
     """With k an expert, r_i rises by (1 - r_k) times the chance that a walk from i meets k."""
     n = society.n_agents
     worst = np.ones((n, n))  # [i, k]
-    for state in wrong_states(society):
+    for state in society.wrong_states:
         steps = scale_rows(society.trust, ~experts[:, state] & (society.stubborn < 0))
         visits = np.linalg.inv((1 + 1e-15) * np.eye(n) - steps.T.toarray()).T
         r = before.values[:, state]
@@ -72,7 +71,7 @@ def _best_of_all(society: Society, experts: Flags, before: Exponents, candidates
 def _likeliest(pulls: Pulls, experts: Flags, before: Exponents, candidates: Flags) -> int:
     """The best of a shortlist, judged on the states that are hardest to rule out."""
     society = pulls.society
-    free, wrong = society.stubborn < 0, np.array(wrong_states(society))
+    free, wrong = society.stubborn < 0, np.array(society.wrong_states)
     standing = np.where(before.sign > 0, before.log_size, -np.inf)[:, wrong]
     standing[~free] = 0
     failing = np.isinf(standing)

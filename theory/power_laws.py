@@ -1,16 +1,4 @@
-"""Our forecast for the paper's rule. The paper does not state it, and it has no proof.
-
-Agent i's odds of a wrong state against the truth go as t^-r_i, where
-
-    r_i = sum over j != i of a_ij r_j,
-
-r = 1 at experts and at those who hold to the truth, r = -1 at those who hold to that wrong state,
-and r = 0 at those who hold to a third. Without stubborn agents, r_i is the chance that a walk on
-A from i meets an expert before it takes a self-loop.
-
-An expert on one state may be misled about another, and then declares the truth only a share
-t^-e of the time. She enters with r = 1 - e, which couples the states' systems.
-"""
+"""Our forecast for the paper's rule. The paper does not state it, and it has no proof."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,7 +8,6 @@ import numpy as np
 from ..common.arrays import Flags, Floats
 from ..common.errors import InputError
 from ..model import Society
-from .identifiability import wrong_states
 from .walks import log, log_walk_sum, positive_exp, scale_rows
 
 # Pulls towards and away from the truth that agree to this share cancel.
@@ -45,7 +32,32 @@ class Exponents:
 
 
 def exponents(society: Society) -> Exponents:
-    """r for every agent and state, with its logarithm, which holds what a float cannot."""
+    """Our forecast that agent i's odds of a wrong state against the truth fall as t^-r_i.
+
+    It is a conjecture, which agrees with simulations. With a_ij the weight that i gives to j,
+
+        r_i = sum over j != i of a_ij r_j,
+
+    and r = 1 at experts. The reason is this: if j's odds fall as t^-r_j, so does the ratio of her
+    counts, and the rule takes a weighted geometric mean of such ratios. An expert's count of the
+    state stops growing, which gives her 1. So r_i is the probability that a random walk on A from
+    i meets an expert before it takes a self-loop.
+
+    A stubborn agent has r = 1 if she holds the truth, -1 if she holds that wrong state, and 0 if
+    she holds a third. An agent with r < 0 becomes sure of a wrong state. An expert on one state may
+    be misled about another, so that she declares the truth in a share t^-e of rounds. She then
+    has r = 1 - e, which couples the equations of the states.
+
+    The equations are solved in logarithms. `values` shows any size below 2.2e-308 as that number,
+    and `log_size` keeps it. Accuracy is lost only if a walk can be trapped for about 10^12 steps,
+    and such a society may be refused.
+
+    >>> from belief_samples.model import SocialLearningModel
+    >>> expert = {0: [[0.7, 0.3], [0.3, 0.7]]}
+    >>> ring = SocialLearningModel("ring", 3, likelihoods=expert, self_confidence=0.2)
+    >>> exponents(ring.society).values[:, 1].round(2).tolist()
+    [1.0, 0.8, 0.64]
+    """
     return Pulls(society).exponents(society.likelihoods.tells_apart(society.true_state))
 
 
@@ -61,15 +73,15 @@ class Pulls:
         worth = np.ones(len(experts))
         free_experts = experts.any(axis=1) & (self.society.stubborn < 0)
         for _ in range(MOST_PASSES):
-            for state in wrong_states(self.society):
+            for state in self.society.wrong_states:
                 sign[:, state], log_size[:, state] = self.balance(state, experts[:, state], worth)
             doubt = np.exp(log_size, out=np.zeros(experts.shape), where=sign < 0).max(axis=1)
             if np.abs(1 - doubt - worth)[free_experts].max(initial=0) <= BALANCED / 10:
                 return Exponents(sign, log_size)
             worth = np.maximum(1 - doubt, 0)
         raise InputError(
-            "The forecast does not settle for these stubborn agents, who pull towards several "
-            "wrong states. Use a larger self-confidence, or leap to see what happens."
+            "The forecast does not converge, because the stubborn agents hold several different "
+            "wrong states. Use a larger self-confidence, or simulate the society with a leap."
         )
 
     def balance(self, state: int, experts: Flags, worth: Floats) -> tuple[Floats, Floats]:

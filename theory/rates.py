@@ -9,7 +9,7 @@ import scipy.sparse as sp
 
 from ..common.arrays import Flags, Floats
 from ..model import Society
-from .reach import Parts
+from .parts import Parts
 from .walks import distances, log, log_walk_sum, positive_exp, scale_rows, with_entries
 
 

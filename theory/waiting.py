@@ -16,7 +16,6 @@ from ..common.arrays import Floats, Integers
 from ..common.limits import MAX_ROUND
 from ..common.probabilities import TARGET
 from ..model import Society
-from .identifiability import wrong_states
 from .power_laws import Exponents
 from .rates import expert_rates
 from .walks import log
@@ -35,7 +34,7 @@ def log10_rounds_to_learn(
 
     Someone must learn. The result is inf where even the logarithm is too large for a float.
     """
-    truth, wrong = society.true_state, wrong_states(society)
+    truth, wrong = society.true_state, society.wrong_states
     stubborn = np.flatnonzero(society.stubborn >= 0)
     learners = forecast.learns & (society.stubborn < 0)
     watched = np.ix_(learners, wrong)

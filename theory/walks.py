@@ -15,7 +15,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from ..common.arrays import Flags, Floats
 from ..common.errors import InputError
-from .sparse import WalkSolver
+from .walk_solver import WalkSolver
 
 MOST_STEPS = 100
 ACCURACY = 1e-7
@@ -69,7 +69,7 @@ def log_heaviest_path(steps: sp.csr_array, log_b: Floats) -> Floats:
 
 
 def log_walk_sum(steps: sp.csr_array, log_b: Floats) -> Floats:
-    """log x, where x = steps @ x + b: -inf just where no path leads to a positive b.
+    """log x, where x = steps @ x + b: -inf if and only if no path leads to a positive b.
 
     `steps` has entries in (0, 1] and none on the diagonal.
     """
@@ -97,8 +97,9 @@ def log_walk_sum(steps: sp.csr_array, log_b: Floats) -> Floats:
             break
     else:
         raise InputError(
-            "The forecast's equations cannot be solved for this society: some of its weights are "
-            "lost in rounding beside the others. Raise self-confidence, or drop the faintest ties."
+            "The forecast's equations cannot be solved for this society, because some weights are "
+            "so small that they are lost in rounding. Raise self-confidence, or remove the "
+            "weakest edges."
         )
     result[order] = u
     return result

@@ -94,7 +94,10 @@ def restored(collector: mesa.DataCollector, columns: Columns, values: dict[str, 
     types = {kind.__name__: kind for kind in collector.agenttype_reporters}
     for kind in types.values():
         if [name for name, _ in columns[kind.__name__]] != list(at_hand[kind.__name__]):
-            raise InputError(f"has the reporters of {kind.__name__} in another order.")
+            raise InputError(
+                f"has the reporters of {kind.__name__} in another order. Give them in the order "
+                "of the saved run."
+            )
     values["agenttype_records"] = {
         time: {types[name]: rows for name, rows in by_type.items()}
         for time, by_type in values.get("agenttype_records", {}).items()

@@ -30,6 +30,11 @@ _DAMAGE = (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError, Run
 
 
 def load[M: SocietyModel](kind: type[M], path: str | os.PathLike[str], given: dict[str, Any]) -> M:
+    """Open a checkpoint as a model of class `kind`, as `SocialLearningModel.load` does.
+
+    `given` holds what the file cannot: the user's `rule`, `agent_class`, `code` or `datacollector`,
+    `threads`, and the arguments of a subclass. Opening a file runs no code from it.
+    """
     collector, code = given.pop("datacollector", None), given.pop("code", None)
     with Path(path).open("rb") as file:
         with _reading(path):
@@ -109,22 +114,26 @@ def _rebuild[M: SocietyModel](kind: type[M], arguments: dict[str, Any], path: ob
             return kind.from_saved_arguments(arguments)
         except TypeError as error:
             raise InputError(
-                f"Cannot rebuild a {kind.__name__} from {path}: {error}. A subclass must take the "
-                "model's keyword arguments and pass them on; give it its own through load."
+                f"Cannot rebuild a {kind.__name__} from {path}: {error}. A subclass must accept "
+                "the model's keyword arguments and pass them on. Give any arguments of its own to "
+                "load."
             ) from error
 
 
 def _check_same_code(model: SocietyModel, header: dict[str, Any], path: object) -> None:
     if (model.rule.name, not is_built_in(model.rule)) != (header["rule"], header["own_rule"]):
         whose = "your own" if header["own_rule"] else "the built-in"
-        raise InputError(f"{path} was run with {whose} rule {header['rule']!r}, not this one.")
+        raise InputError(
+            f"{path} was run with {whose} rule {header['rule']!r}, not this one. Load it with the "
+            "rule that it was run with."
+        )
     now = model.engine.prepared.globals_digest
     if header["own_rule"] and header.get("rule_globals", now) != now:
         raise InputError(
-            f"The globals that rule {header['rule']!r} reads have other values than when {path} "
-            "was run. Set them back, or make them parameters of the Rule."
+            f"The global variables that rule {header['rule']!r} reads have changed since {path} "
+            "was run. Give them their earlier values, or make them parameters of the Rule."
         )
-    # Not refused: an edit that changes nothing would then shut her out of her own file.
+    # Not refused: after a harmless edit, the user could not open her own file.
     key = model.engine.prepared.key
     if header.get("rule_code", {}).get(sys.implementation.cache_tag, key) != key:
         message = f"The code of rule {header['rule']!r} has changed since {path} was saved."

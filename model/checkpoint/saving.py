@@ -15,10 +15,14 @@ from .plain_data import NotPlainError, encode
 from .societies import society_arrays, stored_events
 
 _STOCK_AGENT_ATTRIBUTES = {"model", "unique_id", "_turns", "_index"}
-_PICKLE = "To keep them, use pickle, which holds code as well."
+_PICKLE = "To keep them, save the model with pickle instead."
 
 
 def save(model: SocietyModel, path: str | os.PathLike[str]) -> None:
+    """Write a checkpoint, as `model.save` does. The file is replaced only if all of it is written.
+
+    It holds the society, the state of the run and the collected rows, but no code.
+    """
     if has_events(model):
         raise InputError(f"A checkpoint cannot hold scheduled events. Cancel them first. {_PICKLE}")
     if not all(isinstance(agent, LearningAgent) for agent in registered_agents(model)):

@@ -14,6 +14,8 @@ from ..society.network import Network
 from .questions import ask
 from .reading import Reading
 
+ROWS_LISTEN = "the agent of each row listens to the agents of the columns"
+
 
 @dataclass
 class Ties:
@@ -43,19 +45,19 @@ def declared_direction(undirected: Flags | bool, by: str = "the file") -> str:
     if np.all(undirected) and np.size(undirected):
         return f"undirected, as {by} declares"
     if np.any(undirected):
-        return f"some ties mutual and some one-way, as {by} declares"
+        return f"some edges are directed and some are undirected, as {by} declares"
     return f"directed, as {by} declares; the source of an edge listens to its target"
 
 
 def build_network(ties: Ties, reading: Reading) -> Network:
     options, report = reading.options, reading.report
     if not ties.nodes:
-        raise InputError("it holds no nodes and no ties.")
+        raise InputError("the network has no nodes and no edges. Add at least one edge.")
     reading.caps.check(agents=len(ties.nodes))
     nodes, adjacency = ties.nodes, _merge(ties, reading)
     if options.reverse:
         adjacency = adjacency.T.tocsr()
-        report.direction += "; then reversed, as asked"
+        report.direction += "; then reversed, as you asked"
     if options.mutual:
         before = adjacency.nnz
         adjacency = adjacency.maximum(adjacency.T).tocsr()
@@ -94,12 +96,12 @@ def _merge(ties: Ties, reading: Reading) -> sp.csr_array:
         distinct += sp.triu(mutual).nnz
         adjacency = (adjacency + mutual).tocsr()
     if repeats := int(present.sum()) - distinct:
-        how = "; the weights of a tie add up" if weighted and not _mirrored(ties, repeats) else ""
-        reading.report.notes.append(f"Merged {counted(repeats, 'repeated tie')}{how}.")
+        how = ", and added up their weights" if weighted and not _mirrored(ties, repeats) else ""
+        reading.report.notes.append(f"Merged {counted(repeats, 'repeated edge')}{how}.")
     if not weighted:
         adjacency.data[:] = 1
     if np.isinf(adjacency.data).any():
-        raise InputError("its weights are too large to add up. Scale them down.")
+        raise InputError("the weights are too large to add up. Divide them all by the same number.")
     return adjacency
 
 
@@ -112,24 +114,24 @@ def _usable_weights(ties: Ties, reading: Reading) -> Floats:
         return np.ones(len(ties.listeners))
     weights, notes = ties.weights, reading.report.notes
     if (negative := weights < 0).any():
-        first, how_many = int(negative.argmax()), counted(int(negative.sum()), "negative tie")
+        first, how_many = int(negative.argmax()), counted(int(negative.sum()), "negative weight")
         if reading.options.negative is None:
             listener, speaker = ties.nodes[ties.listeners[first]], ties.nodes[ties.speakers[first]]
             raise ask(
-                f"line {ties.lines[first]}: the tie from {quote(listener)} to {quote(speaker)} "
-                f"weighs {weights[first]:g} ({how_many} in all), and trust cannot be negative. "
-                "What should become of such ties?",
+                f"line {ties.lines[first]}: the edge from {quote(listener)} to {quote(speaker)} "
+                f"has the weight {weights[first]:g}, but trust cannot be negative. The network "
+                f"has {how_many}. What should be done with such edges?",
                 "negative",
-                {"Leave them out": "drop", "Keep their size": "absolute"},
+                {"Leave them out": "drop", "Use the absolute values": "absolute"},
             )
         if reading.options.negative == "absolute":
             weights = np.abs(weights)
-            notes.append(f"Took the size of {how_many}.")
+            notes.append(f"Used the absolute value of {how_many}.")
         else:
-            notes.append(f"Dropped {how_many}.")
+            notes.append(f"Read {how_many} as no edge.")
     for absent, kind in ((weights == 0, "zero"), (np.isnan(weights), "missing")):
         if absent.any():
-            notes.append(f"Read {counted(int(absent.sum()), f'{kind} value')} as no tie.")
+            notes.append(f"Read {counted(int(absent.sum()), f'{kind} value')} as no edge.")
     return weights
 
 
@@ -152,13 +154,13 @@ def _describe(adjacency: sp.csr_array, reading: Reading) -> None:
         span = f"from {adjacency.data.min():g} to {adjacency.data.max():g}"
         report.weights = f"{span}, in {report.weights}" if report.weights else span
     elif reading.options.unweighted:
-        report.weights = "every tie weighs 1, as asked"
+        report.weights = "every edge has weight 1, as you asked"
     else:
-        report.weights = "every tie weighs 1" + (report.weights and f", in {report.weights}")
+        report.weights = "every edge has weight 1" + (report.weights and f", in {report.weights}")
     if adjacency.nnz >= 10 and not reading.options.mutual and _has_no_cycle(adjacency):
         report.notes.append(
-            "No chain of ties leads back to its start, as when an undirected network lists each "
-            "tie once. Such ties can be made mutual."
+            "The network has no cycle. This happens when the file of an undirected network lists "
+            "each edge only once. In that case, the edges should be made mutual."
         )
     if not adjacency.nnz:
-        report.cautions.append("It holds no ties.")
+        report.cautions.append("The network has no edges.")

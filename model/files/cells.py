@@ -48,9 +48,9 @@ class Lines:
     @classmethod
     def of(cls, text: str, skip: int = 0) -> Self:
         if (n_lines := text.count("\n")) > MAX_LINES:
-            raise InputError(f"it has {n_lines:,} lines; the limit is {MAX_EDGES:,} edges.")
+            raise InputError(f"the file has {n_lines:,} lines; the limit is {MAX_EDGES:,} edges.")
         if sum(map(text.count, ",;\t| ")) > MAX_CELLS:
-            raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells.")
+            raise InputError(f"the file has more than the limit of {MAX_CELLS:,} cells.")
         lines = pc.split_pattern(texts([text.rstrip("\n\x1a")]), "\n").flatten()
         every = cls(lines, np.arange(1, len(lines) + 1))
         blank = ~is_filled(lines) | mask(pc.utf8_is_space(lines))
@@ -190,7 +190,7 @@ def _split_quoted(lines: Lines, separator: str) -> tuple[Texts, Integers, Intege
     if separator == SPACE:
         spaced = pc.replace_substring(pc.ascii_trim_whitespace(lines.texts), "\t", SPACE)
         lines = Lines(spaced, lines.numbers)
-    # The sentinel is swallowed by a quote that is never closed, and so gives it away.
+    # The sentinel becomes part of a quote that is never closed, which reveals that quote.
     feed = (line + "\n" for part in (lines, ["end"]) for line in part)
     reader = csv.reader(feed, delimiter=separator, skipinitialspace=True)
     chunks, cells, widths, ends = [], [], [], [0]
@@ -206,6 +206,9 @@ def _split_quoted(lines: Lines, separator: str) -> tuple[Texts, Integers, Intege
     except csv.Error:
         unclosed = min(ends[-1], len(lines) - 1)
     if unclosed is not None:
-        raise InputError(f"line {lines.numbers[unclosed]} opens a quote that is not closed.")
+        raise InputError(
+            f"line {lines.numbers[unclosed]} opens a quote that is not closed. Add the closing "
+            "quotation mark."
+        )
     every = pa.concat_arrays([*chunks, texts(cells)])
     return every[:-1], np.array(widths[:-1], dtype=np.int64), lines.numbers[ends[:-2]]

@@ -69,7 +69,7 @@ def choose_labels(ids: list[str], labels: list[str], report: Report) -> tuple[Ha
             for node, name in zip(ids, names, strict=True)
         ]
         if 2 * len(uses) <= len(names) or len(set(apart)) < len(apart):
-            report.notes.append("Nodes go by their ids, because their labels repeat.")
+            report.notes.append("The nodes are named by their ids, because their labels repeat.")
             return as_labels(ids)
         report.notes.append(
             f"Added the id to {counted(len(repeated), 'label')} that several nodes share: "
@@ -118,7 +118,12 @@ def _merge_spellings(
     pair = f"{quote(nodes[leaders[second]])} and {quote(nodes[second])}"
     if not is_clear:
         answers = {"One agent": True, "Different agents": False}
-        raise ask(f"are names such as {pair} one agent?", "ignore_case", answers)
+        raise ask(
+            f"some names differ only in capital letters or a final full stop, such as {pair}. Are "
+            "they one agent?",
+            "ignore_case",
+            answers,
+        )
     merged = counted(len(nodes) - len(first), "spelling")
     reading.report.notes.append(f"Merged {merged}, such as {pair}.")
     kept = pa.array(leaders).dictionary_encode()

@@ -18,13 +18,22 @@ from .report import NetworkFileWarning, Outline, Report
 
 @dataclass(frozen=True)
 class LoadedNetwork:
+    """A network that was read from a file, and the report of how it was read."""
+
     network: Network
     report: Report
 
 
 @dataclass(frozen=True)
 class Preview:
-    """What a file holds, and exactly one of: its network, a question, or why it cannot be read."""
+    """What `preview_network` found. Exactly one of the last three attributes is not None.
+
+    Attributes:
+        outline: What the file holds, as far as it was read.
+        loaded: The network and its report.
+        question: The question that must be answered first.
+        error: Why the file cannot be read.
+    """
 
     outline: Outline
     loaded: LoadedNetwork | None = None
@@ -41,13 +50,69 @@ def load_network(
     max_bytes: int = MAX_FILE_BYTES,
     **options: Any,
 ) -> LoadedNetwork:
-    """Read a network file into a sparse matrix, with a report of what was merged or ignored.
+    r"""Read a network file into a sparse matrix, with a report of what was merged or ignored.
 
-    The format is told from the content: an edge list, survey or adjacency matrix (as text or a
-    workbook), GraphML, GEXF, GML, Pajek, UCINET's DL or Matrix Market, each perhaps compressed.
-    `options` are the fields of `ReadOptions`. A file that could mean two things raises
-    `Question`, which names the option that settles it. A file without ties gives a
-    `NetworkFileWarning`, unless `warn` is false.
+    An edge from i to j means that i listens to j. An undirected edge becomes two directed edges.
+
+    >>> _ = Path("advice.csv").write_text("from,to,weight\nAnn,Bo,2\nBo,Ann,1\nAnn,Bo,3\n")
+    >>> loaded = load_network("advice.csv")
+    >>> loaded.network.nodes, loaded.network.adjacency.toarray().tolist()
+    (('Ann', 'Bo'), [[0.0, 5.0], [1.0, 0.0]])
+    >>> loaded.report.notes
+    ['Merged 1 repeated edge, and added up their weights.']
+
+    Args:
+        path: The file. Its format is recognised from its content, and it may be compressed with
+            gzip or bzip2.
+        warn: Whether a file without edges gives a `NetworkFileWarning`.
+        max_agents, max_edges, max_bytes: A larger file is refused. Lower them for files that you
+            do not trust. Bytes are counted after decompression.
+        options: The fields of `ReadOptions`.
+
+    Raises:
+        Question: If the file could mean more than one network. It names the option that answers.
+        InputError: If the file cannot be read. It names the line.
+
+    Formats:
+        Edge lists are directed, unless a comment says `# Undirected graph`, or a `Type` column or
+        KONECT's first line says otherwise. In a survey, each respondent listens to those that she
+        names. In a matrix, the row listens to the column. These tables may be text or workbooks.
+        GraphML, GEXF, GML, Pajek, UCINET's DL and Matrix Market have the direction that they
+        declare. Of a workbook's visible sheets, the one that is read is called Edges, Ties, Links,
+        Network or Matrix, or is the only one that holds a network.
+
+    Columns:
+        A table is read without a question if its header names the two agents of an edge, as
+        `source` and `target` do; or if only two columns could hold agents; or if the answers to one
+        question are the names of the respondents. Comments and a title above it are skipped.
+
+    Weights:
+        They are in the column `weight`, or one with a name such as `value`, `count` or `trust`.
+        Other numbers raise a question, unless they are called ids, times, ranks or ages. Without a
+        header, the weights are in column 3. That raises a question if it could hold times: whole
+        numbers that are all 1,000 or more, that rise down the rows, or that distinguish the rows of
+        one pair. Small day numbers in no order look exactly like counts, and are read as weights;
+        give `unweighted` for those. Zero, an empty cell and `NA` mean no edge, and `yes`, `true`
+        and `x` mean 1. The weights of a repeated edge are added up, unless all weights are 1.
+
+    Relations:
+        Several kinds of edge are merged only if you ask for it. They are a survey's questions or
+        waves, the values of a column such as `type` or `wave`, a few words that recur in another
+        column, or the relations of a graph format. A column of years or dates is taken for waves
+        only if over a tenth of the rows repeat a pair. Otherwise all rows are read; to choose among
+        them, call the column `wave`.
+
+    Labels:
+        If all are whole numbers, the nodes are integers. Otherwise all are text, so `007` stays
+        `007`. Anyone who has a row is an agent, and `Dana,` is an agent without edges. A last row
+        that looks like a note raises a question. Answers such as `none` and `-` name nobody. Graph
+        formats give labels instead of ids, and two nodes with one label become `Ann (1)` and
+        `Ann (2)`.
+
+    Limits:
+        A table has at most 250,000,000 cells, and a list at most 1,000 columns. Declared sizes are
+        checked before memory is allocated. XML that defines entities is refused. A workbook is
+        unpacked in a separate process, whose memory is limited on Linux.
     """
     path = Path(path).expanduser()
     checked = ReadOptions.checked(options)
@@ -66,9 +131,16 @@ def load_network(
 
 
 def read_network(path: str | os.PathLike[str], **options: Any) -> "nx.DiGraph[Any]":
-    """Read a network file as `load_network` does, into a graph whose edges have a `weight`.
+    r"""Read a network file into a directed networkx graph, whose edges have a `weight`.
 
-    An undirected tie becomes two edges. `graph.graph["report"]` says what was read.
+    An edge from i to j means that i listens to j. `graph.graph["report"]` says what was read.
+    The formats and options are those of `load_network`, which is faster for a large file.
+
+    >>> _ = Path("advice.csv").write_text("from,to\nAnn,Bo\nBo,Cy\n")
+    >>> list(read_network("advice.csv").edges)
+    [('Ann', 'Bo'), ('Bo', 'Cy')]
+    >>> read_network("advice.csv", mutual=True).number_of_edges()
+    4
     """
     loaded = load_network(path, **options)
     graph = loaded.network.to_graph()
@@ -84,7 +156,17 @@ def preview_network(
     max_bytes: int = MAX_FILE_BYTES,
     **options: Any,
 ) -> Preview:
-    """Read as `load_network` does, but return a question or an error instead of raising it."""
+    r"""Read as `load_network` does, but return a question or an error instead of raising it.
+
+    To answer a question, call it again with the `options` of one of the choices added.
+
+    >>> _ = Path("class.csv").write_text("from,to,type\nAnn,Bo,likes\nBo,Ann,avoids\n")
+    >>> question = preview_network("class.csv").question
+    >>> [choice.options for choice in question.choices]
+    [{'relation': 'likes'}, {'relation': 'avoids'}, {'relation': 'all'}]
+    >>> preview_network("class.csv", relation="likes").loaded.report.n_edges
+    1
+    """
     outline, caps = Outline(), Caps(max_agents, max_edges, max_bytes)
     try:
         loaded = _load(Path(path).expanduser(), ReadOptions.checked(options), caps, outline)

@@ -28,7 +28,11 @@ _USUAL_ENCODINGS = {
 def read_bytes(path: Path, caps: Caps) -> bytes:
     """The file's content, decompressed if it is gzip or bzip2."""
     if not path.is_file():
-        raise InputError("it is a folder." if path.is_dir() else f"there is no file at {path}.")
+        raise InputError(
+            "this is a folder. Give the path of a file."
+            if path.is_dir()
+            else f"there is no file at {path}."
+        )
     caps.check_bytes(path.stat().st_size)
     data = path.read_bytes()
     if data.startswith(b"\x1f\x8b"):
@@ -47,7 +51,9 @@ def read_bytes(path: Path, caps: Caps) -> bytes:
             stream.seek(0)
             return stream.read(size)
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"the compressed file is damaged or cut short ({error}).") from None
+        raise InputError(
+            f"the compressed file is damaged or incomplete ({error}). Get a new copy of it."
+        ) from None
 
 
 def decode(data: bytes, encoding: str | None, errors: str = "strict", remedy: str = "") -> str:
@@ -62,7 +68,9 @@ def decode(data: bytes, encoding: str | None, errors: str = "strict", remedy: st
         problem = f"line {line} is not {encoding or 'UTF-8'} text."
         if remedy:
             raise InputError(f"{problem} {remedy}") from None
-        raise ask(f"{problem} How was it saved?", "encoding", _USUAL_ENCODINGS) from None
+        raise ask(
+            f"{problem} In which encoding was the file saved?", "encoding", _USUAL_ENCODINGS
+        ) from None
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text

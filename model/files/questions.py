@@ -15,7 +15,11 @@ _MOST_LISTED = 30
 
 @dataclass(frozen=True)
 class Column:
-    """`key` is what `source`, `target` and `weight` call it: its name, or its number from 1."""
+    """A column of a table, with a few of its values.
+
+    `key` is its value for the options `source`, `target` and `weight`: its name, or its number
+    from 1.
+    """
 
     key: str | int
     name: str
@@ -31,9 +35,15 @@ class Choice:
 
 
 class Question(InputError):  # noqa: N818
-    """A file has several readings. `text` and the choices' labels name no option or flag.
+    """The error for a file that could mean more than one network.
 
-    `suggested` is one of `choices`, or None if nothing speaks for any of them.
+    Printed, it lists the columns and the possible answers, each with the option that gives it.
+
+    Attributes:
+        text: The question. Like the labels of the choices, it names no option or flag.
+        choices: The possible answers.
+        suggested: The most likely of the choices, or None. It is never chosen automatically.
+        columns: The table's columns, if they help to answer.
     """
 
     def __init__(
@@ -60,7 +70,8 @@ class Question(InputError):  # noqa: N818
             lines.append(f"  column {name}: {', '.join(map(quote, column.samples)) or 'empty'}")
         for choice in self.choices[:_MOST_LISTED]:
             said = " and ".join(spelt(*option) for option in choice.options.items())
-            lines.append(f"  - {choice.label}{' (likeliest)' * (choice is self.suggested)}: {said}")
+            hint = " (most likely)" if choice is self.suggested else ""
+            lines.append(f"  - {choice.label}{hint}: {said}")
         return "\n".join(lines)
 
 
@@ -87,8 +98,10 @@ def ask_for_weights(
     labels = {
         k: quote(columns[k].name) if columns[k].name else f"column {k + 1}" for k in candidates
     }
-    choices = [Choice(f"Those in {labels[k]}", {"weight": columns[k].key}) for k in candidates]
-    choices += [Choice("None: every tie weighs 1", {"unweighted": True})] * optional
+    choices = [
+        Choice(f"The numbers in {labels[k]}", {"weight": columns[k].key}) for k in candidates
+    ]
+    choices += [Choice("None: every edge has weight 1", {"unweighted": True})] * optional
     text = f"{some_of(labels.values(), show=str)} {doubt}. Which are the weights?"
     return Question(text, choices, choices[0 if likely else -1], columns)
 

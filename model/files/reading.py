@@ -52,7 +52,7 @@ class Reading:
         names: list[str],
         merge: bool = True,
         columns: Sequence[Column] = (),
-        holder: str = "it",
+        holder: str = "the file",
         or_else: Sequence[Choice] = (),
     ) -> Flags:
         """Which of some kinds of tie to read. Several are never merged unasked.
@@ -77,10 +77,13 @@ class Reading:
             raise Question(text + hint, [*choices, *or_else], choices[0], columns)
         chosen |= not chosen.any()
         if not merge and chosen.sum() > 1:
-            raise InputError(f"{some_of(names)} each have their own agents, and cannot be merged.")
+            raise InputError(
+                f"{some_of(names)} each have their own agents, so they cannot be merged. Choose "
+                "one of them."
+            )
         if len(names) > 1:
             read = some_of([name for name, kept in zip(names, chosen, strict=True) if kept])
-            self.report.notes.append(f"Of its {len(names):,} relations, read {read}.")
+            self.report.notes.append(f"The file has {len(names):,} relations. Read {read}.")
         return chosen
 
     def of_relations(self, kinds: Texts, name: str = "", **question: Any) -> Flags:
@@ -97,9 +100,13 @@ class Reading:
         names = self.outline.relations
         for wanted in several(self.options.relation):
             if wanted != EVERY_RELATION and _position(wanted, names) is None:
-                there = f"only {some_of(names)}" if names else "and names no relations"
+                there = (
+                    f"Its relations are {some_of(names)}."
+                    if names
+                    else "It names no relations, so leave out the option relation."
+                )
                 hint = suggest(wanted, names[:_MOST_OFFERED])
-                raise InputError(f"it has no relation {quote(wanted)}, {there}.{hint}")
+                raise InputError(f"the file has no relation {quote(wanted)}. {there}{hint}")
 
 
 def _position(wanted: str | int, names: list[str]) -> int | None:

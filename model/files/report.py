@@ -9,15 +9,19 @@ ROWS_SHOWN = 10
 
 
 class NetworkFileWarning(UserWarning):
-    """A network file holds no ties."""
+    """A network file holds no edges."""
 
 
 @dataclass
 class Outline:
-    """What a file holds, as far as it was read. `rows` are its first rows, or lines, cut short.
+    """What a file holds, as far as it was read.
 
-    `source`, `target` and `weight` are the keys of the columns that were used. The columns of a
-    graph format are the attributes of its edges.
+    Attributes:
+        rows: The first rows or lines, shortened.
+        sheets, sheet: The sheets of a workbook, and the one that was read.
+        columns: The columns of a table, or the attributes of the edges in a graph format.
+        relations: The kinds of edge that were found.
+        source, target, weight: The keys of the columns that were used.
     """
 
     rows: list[list[str]] = field(default_factory=list)
@@ -35,7 +39,11 @@ class Outline:
 
 @dataclass
 class Report:
-    """`notes` say what was merged, ignored or changed; `cautions`, that there are no ties."""
+    """How a network file was read. Print it to see all of it.
+
+    `n_edges` counts directed edges, and `symmetric` is whether each has its reverse. `notes` say
+    what was merged, ignored or changed. `cautions` says if there are no edges.
+    """
 
     name: str
     format: str = ""
@@ -52,10 +60,10 @@ class Report:
     def __str__(self) -> str:
         edges = counted(self.n_edges, "edge")
         if self.symmetric and self.n_edges > self.n_self_loops:
-            edges += f" ({counted((self.n_edges - self.n_self_loops) // 2, 'mutual tie')})"
+            edges += f" ({counted((self.n_edges - self.n_self_loops) // 2, 'mutual pair')})"
         sizes = [counted(self.n_nodes, "node"), edges]
         if self.n_self_loops:
-            sizes.append(f"of which {counted(self.n_self_loops, 'self-loop')}")
+            sizes.append(f"including {counted(self.n_self_loops, 'self-loop')}")
         if self.n_isolated:
             sizes.append(counted(self.n_isolated, "isolated node"))
         return "\n".join(

@@ -72,7 +72,7 @@ def read_numbers(
     values[matches(written, f"^({_YES})$")] = 1
     values[matches(written, f"^({_NO})$")] = 0
     if (bad := np.isinf(values)).any():
-        raise InputError(f"{first(bad)} is not a finite number.")
+        raise InputError(f"{first(bad)} is not a finite number. Correct that cell.")
     return np.asarray(values[codes])
 
 

@@ -22,6 +22,7 @@ _ENDLESS_KEY = re.compile(
 
 
 def read_toml(path: str | os.PathLike[str], max_bytes: int = MAX_TOML_BYTES) -> dict[str, Any]:
+    """The table in a TOML file. An error names the file and the line."""
     path = Path(path).expanduser()
     try:
         data = read_bytes(path, Caps(max_bytes=min(max_bytes, MAX_TOML_BYTES)))
@@ -31,17 +32,18 @@ def read_toml(path: str | os.PathLike[str], max_bytes: int = MAX_TOML_BYTES) -> 
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    """The table in a TOML text. An error shows the line, with a hint for the usual mistakes."""
     if _ENDLESS_KEY.search(text):
-        raise InputError("a key has more than 20 parts.")
+        raise InputError("a key has more than 20 parts that are joined by dots. Shorten it.")
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise InputError("its lists are nested too deeply.") from None
+        raise InputError("the lists in the file are nested too deeply.") from None
     except ValueError as error:
         at = re.search(r"at line (\d+)", str(error))
         line = text.split("\n", int(at[1]))[int(at[1]) - 1].strip() if at else ""
         shown = f" The line is {quote(line)}.{_syntax_hint(line[:200])}" if line else ""
-        raise InputError(f"it is not valid TOML: {error}.{shown}") from None
+        raise InputError(f"the file is not valid TOML: {error}.{shown}") from None
 
 
 def _syntax_hint(line: str) -> str:

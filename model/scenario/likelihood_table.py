@@ -1,7 +1,8 @@
 """Likelihoods from a CSV file or a workbook, with a row for each agent (or group) and state.
 
-Beside `agent` and `state` come a column for each signal; or `signal` and `probability`, with a
-row for each signal; or `mean` and `spread`.
+The table has the columns `agent` and `state`. It also has a column for each signal; or `signal` and
+`probability`, with a row for each signal; or `mean` and `spread`. A probability may be written as
+70%. An empty cell is a signal that the agent never sees. Columns of text are ignored.
 """
 
 import re
@@ -59,7 +60,7 @@ def _find_table(path: Path, options: ReadOptions, caps: Caps) -> tuple[list[str]
     if not found:
         raise InputError(
             "no header names the columns agent and state. Start with a row such as "
-            "agent,state,wet,dry: one more column for each signal."
+            "agent,state,wet,dry, which has one more column for each signal."
         )
     if len(found) > 1:
         raise InputError(
@@ -70,10 +71,16 @@ def _find_table(path: Path, options: ReadOptions, caps: Caps) -> tuple[list[str]
 
 def _read_entries(names: list[str], body: Grid, options: ReadOptions) -> dict[str, Entry]:
     if not len(body):
-        raise InputError("it has a header but no likelihoods.")
-    body.refuse(body.used > len(names), "has more cells than the header names.")
+        raise InputError(
+            "the table has a header but no likelihoods. Add a row for each agent and state."
+        )
+    body.refuse(
+        body.used > len(names), "has more cells than the header names. Delete the extra cells."
+    )
     if len(body) * len(names) > 100 * len(body.cells):
-        raise InputError("its rows are far shorter than its header.")
+        raise InputError(
+            "the rows are far shorter than the header. Delete the columns that are not used."
+        )
 
     def find(pattern: str) -> int | None:
         return next(iter(named_columns(pattern, names)), None)
@@ -81,7 +88,9 @@ def _read_entries(names: list[str], body: Grid, options: ReadOptions) -> dict[st
     def labels(index: int | None) -> list[str]:
         assert index is not None
         cells = body.column(index)
-        body.refuse(~is_filled(cells), f"has nothing in column {quote(names[index])}.")
+        body.refuse(
+            ~is_filled(cells), f"has nothing in column {quote(names[index])}. Fill in that cell."
+        )
         return [tidy(cell) for cell in cells.to_pylist()]
 
     agent, state = find("agent") if find("agent") is not None else find(_AGENT), find(_STATE)
@@ -109,7 +118,10 @@ def _numbers(body: Grid, columns: list[int], options: ReadOptions) -> Floats:
     for index in columns:
         cells = body.column(index)
         bare = pc.utf8_rtrim(cells, "% \u00a0")
-        body.refuse(~is_number(bare) & ~is_missing(bare), "holds something that is not a number.")
+        body.refuse(
+            ~is_number(bare) & ~is_missing(bare),
+            "holds something that is not a number. Correct that cell.",
+        )
         read = read_numbers(bare, body.lines.__getitem__, options.decimal, body.separator)
         values.append(np.where(mask(pc.ends_with(cells, "%")), read / 100, read))
     return np.column_stack(values)
@@ -118,13 +130,15 @@ def _numbers(body: Grid, columns: list[int], options: ReadOptions) -> Floats:
 def _refuse_repeats(keys: list[tuple[str, ...]], body: Grid) -> None:
     first: dict[tuple[str, ...], int] = {}
     again = [first.setdefault(key, row) != row for row, key in enumerate(keys)]
-    body.refuse(np.array(again), "repeats an earlier row's agent and state.")
+    body.refuse(
+        np.array(again), "repeats an earlier row's agent and state. Keep only one of the rows."
+    )
 
 
 def _check_chances(chances: Floats, totals: Floats, body: Grid) -> None:
     body.refuse(
         (chances <= 0).any(axis=1),
-        "has a probability that is not above 0. For something all but impossible, use 1e-9. "
+        "has a probability that is not above 0. For a signal that is almost impossible, use 1e-9. "
         "Leave a cell empty if the agent never sees that signal.",
     )
     wrong = np.abs(totals - 1) > SUM_TOLERANCE
@@ -139,7 +153,9 @@ def _wide_tables(keys: list[tuple[str, str]], chances: Floats, body: Grid) -> di
     leader = [first.setdefault(agent, row) for row, (agent, _) in enumerate(keys)]
     gaps = np.isnan(chances)
     body.refuse(
-        (gaps != gaps[leader]).any(axis=1), "has other signals than this agent's first row."
+        (gaps != gaps[leader]).any(axis=1),
+        "has other signals than this agent's first row. Fill in the same columns in all of her "
+        "rows.",
     )
     tables: defaultdict[str, dict[str, list[float]]] = defaultdict(dict)
     for (agent, state), row in zip(keys, chances.tolist(), strict=True):
@@ -151,7 +167,7 @@ def _long_tables(
     keys: list[tuple[str, str]], signals: list[str], chances: Floats, body: Grid
 ) -> dict[str, Entry]:
     _refuse_repeats([(*key, signal) for key, signal in zip(keys, signals, strict=True)], body)
-    body.refuse(np.isnan(chances), "has no probability.")
+    body.refuse(np.isnan(chances), "has no probability. Fill in that cell.")
     rows: defaultdict[tuple[str, str], dict[str, float]] = defaultdict(dict)
     for key, signal, chance in zip(keys, signals, chances.tolist(), strict=True):
         rows[key][signal] = chance
@@ -164,7 +180,8 @@ def _long_tables(
         if alphabet.keys() != row.keys():
             raise InputError(
                 f"{quote(agent)} has the signals {some_of(row)} under {quote(state)}, but "
-                f"{some_of(alphabet)} under another state."
+                f"{some_of(alphabet)} under another state. Give her the same signals under every "
+                "state."
             )
         tables[agent][state] = [row[signal] for signal in alphabet]
     return dict(tables)
@@ -172,12 +189,14 @@ def _long_tables(
 
 def _gaussians(keys: list[tuple[str, str]], values: Floats, body: Grid) -> dict[str, Entry]:
     _refuse_repeats(list(keys), body)
-    body.refuse(np.isnan(values).any(axis=1), "lacks its mean or its spread.")
+    body.refuse(np.isnan(values).any(axis=1), "has no mean or no spread. Give both.")
     means: defaultdict[str, dict[str, float]] = defaultdict(dict)
     spreads: dict[str, float] = {}
     differs = []
     for (agent, state), (mean, spread) in zip(keys, values.tolist(), strict=True):
         means[agent][state] = mean
         differs.append(spreads.setdefault(agent, spread) != spread)
-    body.refuse(np.array(differs), "changes the agent's spread, which is the same in every state.")
+    body.refuse(
+        np.array(differs), "changes the agent's spread. Give her the same spread in every state."
+    )
     return {agent: GaussianSignal(means=means[agent], spread=spreads[agent]) for agent in means}

@@ -39,7 +39,14 @@ _PLAIN_KEYS = (
 
 @dataclass(frozen=True)
 class Scenario:
-    """`report` says how the network was read, unless it is built in."""
+    """A scenario that has been read.
+
+    Attributes:
+        arguments: The keyword arguments of `SocialLearningModel`.
+        report: How the network was read, or None for a built-in network.
+        title, description: As in the file.
+        files: The scenario file, and the files that it names.
+    """
 
     arguments: dict[str, Any]
     report: Report | None
@@ -56,7 +63,25 @@ def open_scenario(
     warn: bool = True,
     **caps: int,
 ) -> Scenario:
-    """Read a scenario file, and the files that it names beside it."""
+    """Read a scenario file, and the files that it names. Their paths are relative to its folder.
+
+    A scenario is a TOML file of up to 64 MiB. An unknown key is an error, and a key without effect
+    gives a warning. In a table by agent, a key is an agent, a group or `everyone`. An agent's own
+    entry comes before her group's, and that comes before `everyone`.
+
+    >>> scenario = open_scenario("examples/fitting/class.toml")
+    >>> scenario.title, scenario.arguments["n_agents"]
+    ('Which urn?', 12)
+
+    Args:
+        path: The file.
+        overrides: Arguments of the model that replace the file's. If `states` has the same names
+            in another order, what the file says about a state follows its name. New names take
+            the positions of the old ones.
+        code: A Python file with the rules and agent classes that the scenario names.
+        warn: Whether a network file without edges gives a warning.
+        caps: `max_agents`, `max_edges` and `max_bytes`, as for `load_network`.
+    """
     path = Path(path).expanduser()
     table = read_toml(path, Caps(**caps).max_bytes)
     overrides, code = overrides or {}, Code.of(code)
@@ -66,7 +91,7 @@ def open_scenario(
         overrides = {**overrides, "rule": code.rule(rule)}
     try:
         if not table:
-            raise InputError("it is empty.")
+            raise InputError("the file is empty.")
         scenario = _build(table, _Files(path.parent, Caps(**caps), warn, {}), code)
         arguments = overridden(scenario.arguments, overrides, path.name)
     except InputError as error:
@@ -76,7 +101,14 @@ def open_scenario(
 
 
 def load_scenario(path: str | os.PathLike[str], **options: Any) -> dict[str, Any]:
-    """The keyword arguments of `SocialLearningModel` for a scenario file."""
+    r"""The keyword arguments of `SocialLearningModel` for a scenario file.
+
+    The options are those of `open_scenario`.
+
+    >>> _ = Path("ring.toml").write_text('network = "ring"\nn_agents = 5\nseed = 1\n')
+    >>> sorted(load_scenario("ring.toml", overrides={"n_agents": 8}).items())
+    [('n_agents', 8), ('network', 'ring'), ('rng', 1)]
+    """
     return open_scenario(path, **options).arguments
 
 
@@ -89,10 +121,15 @@ def scenario_arguments(
     warn: bool = True,
     **caps: int,
 ) -> dict[str, Any]:
-    """The model's arguments for a scenario's table. They pickle, and need no files.
+    """The model's arguments for a scenario that is given as a dict.
 
-    Paths are relative to `folder`; with None, as for an upload, every path is refused. Calls
-    that share a `cache` read each file once. `caps` are max_agents, max_edges and max_bytes.
+    The result can be pickled, and needs no files. Paths are relative to `folder`. If that is None,
+    as for an upload, every path is refused. Calls that share a `cache` read each file once. The
+    other arguments are those of `open_scenario`.
+
+    >>> table = {"groups": {"shy": [0, 1]}, "self_confidence": {"shy": 0.1, "1": 0.3}}
+    >>> scenario_arguments(table, None)
+    {'self_confidence': {'0': 0.1, '1': 0.3}}
     """
     files = _Files(folder, Caps(**caps), warn, {} if cache is None else cache)
     return _build(table, files, code or Code()).arguments
@@ -127,8 +164,8 @@ class _Files:
     def path(self, name: str) -> Path:
         if self.folder is None:
             raise InputError(
-                f"{name!r:.60} would be a file, and this scenario cannot name files. "
-                "Write the ties and likelihoods into it."
+                f"{name!r:.60} is read as the name of a file, but this scenario cannot name "
+                "files. Write the ties and likelihoods in the scenario itself."
             )
         # A scenario written on Windows should open anywhere.
         return self.folder / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111
@@ -216,7 +253,7 @@ def _states(
         elif scenario.true_state is None:
             raise InputError(f"true_state is needed: say which of {states!r:.100} is true.")
     if len(states) > MAX_STATES:
-        raise InputError(f"it has {len(states):,} states; the limit is {MAX_STATES:,}.")
+        raise InputError(f"the scenario has {len(states):,} states; the limit is {MAX_STATES:,}.")
     return states, {composed(state).strip() for state in listed if isinstance(state, str)}
 
 
@@ -251,9 +288,9 @@ def _load_network(network: Any, n_agents: int | None, files: _Files) -> LoadedNe
         bare_word = isinstance(network, str) and not set(source.file) & set("./\\")
         if bare_word and not (files.folder and files.path(source.file).is_file()):
             raise InputError(
-                f"{source.file!r:.60} is no built-in network and no file."
-                f"{suggest(source.file.lower()[:100], NETWORKS)} "
-                f"The names are {', '.join(NETWORKS)}."
+                f"{source.file!r:.60} is not a built-in network or a "
+                f"file.{suggest(source.file.lower()[:100], NETWORKS)} The built-in networks are "
+                f"{', '.join(NETWORKS)}."
             )
         settings = source.options() | asdict(files.caps)
         return files.read(source, lambda path: load_network(path, warn=files.warn, **settings))
@@ -269,7 +306,9 @@ def _likelihood_file(scenario: ScenarioTable, section: str) -> LikelihoodFile | 
     try:
         return validate(LikelihoodFile, settings) if settings else None
     except InputError as error:
-        raise InputError(f"{section}: {error} An agent's entry is a table, not text.") from None
+        raise InputError(
+            f"{section}: {error} An agent's entry must be a table, not text."
+        ) from None
 
 
 def _likelihoods(scenario: ScenarioTable, section: str, files: _Files) -> dict[str, Any] | None:
@@ -281,6 +320,9 @@ def _likelihoods(scenario: ScenarioTable, section: str, files: _Files) -> dict[s
         options = ReadOptions.checked(source.model_dump(exclude={"file"}))
         read = files.read(source, lambda path: read_likelihoods(path, options, files.caps))
         for key in entries.keys() & read.keys():
-            raise InputError(f"{section}: {key!r} is given both here and in {source.file}.")
+            raise InputError(
+                f"{section}: {key!r} is given both here and in {source.file}. Keep only one of "
+                "them."
+            )
         return read | entries
     return entries

@@ -22,13 +22,15 @@ def inline_network(
 ) -> LoadedNetwork:
     """Each tie is [listener, speaker] or [listener, speaker, weight]."""
     for name in options.keys() - _FOR_INLINE_TIES:
-        raise InputError(f"{name} is for a file, not for ties that are written out.")
+        raise InputError(
+            f"{name} is for a file, not for ties that are written in the scenario. Leave it out."
+        )
     caps.check(agents=len(nodes or ()), edges=len(ties))
     labels: list[Hashable] = list(nodes or ())
     position = {str(node): index for index, node in enumerate(labels)}
     if len(position) < len(labels):
         twice = next(node for index, node in enumerate(labels) if position[str(node)] != index)
-        raise InputError(f"nodes lists {twice!r} twice.")
+        raise InputError(f"nodes lists {twice!r} twice. Keep one.")
 
     ends, weights = [], []
     for number, tie in enumerate(ties, 1):
@@ -52,7 +54,9 @@ def inline_network(
         weights.append(weight)
 
     report = Report(
-        "network", "ties written in the scenario", direction="the first listens to the second"
+        "network",
+        "ties written in the scenario",
+        direction="the first agent of each pair listens to the second",
     )
     indices, numbers = np.array(ends, dtype=np.int64), np.arange(1, len(ties) + 1)
     read = Ties(tuple(labels), indices[::2], indices[1::2], numbers, np.array(weights, dtype=float))

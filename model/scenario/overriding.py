@@ -40,9 +40,9 @@ def _for_states(arguments: Mapping[str, Any], new: Sequence[str]) -> dict[str, A
     elif moved := [name for at, name in enumerate(new) if name in old and old.index(name) != at]:
         if arguments.keys() & {"likelihoods", "true_likelihoods", "priors"}:
             raise InputError(
-                f"states moves {some_of(moved)} and also changes the others, so the scenario's "
-                f"numbers fit no state for sure. Its states are {some_of(old)}: reorder those, "
-                "or rename them in place."
+                f"states moves {some_of(moved)} and also changes other names, so it is not clear "
+                "which of the scenario's numbers belong to which state. The scenario's states are "
+                f"{some_of(old)}. Change only their order, or only their names."
             )
         return {}
     else:

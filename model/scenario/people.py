@@ -86,7 +86,10 @@ def in_state_order[Value](
             f"The states are {some_of(states)}."
         )
     if lacking := [state for state in states if state not in by_name]:
-        raise InputError(f"{where}: nothing is given for the state {some_of(lacking)}.")
+        raise InputError(
+            f"{where}: nothing is given for the state {some_of(lacking)}. Give a value for every "
+            "state."
+        )
     return [by_name[state] for state in states]
 
 

@@ -171,19 +171,20 @@ class ScenarioTable(Schema):
 
     @pydantic.model_validator(mode="before")
     @classmethod
-    def _refuse_newer(cls, table: Any) -> Any:
+    def _check_version_and_places(cls, table: Any) -> Any:
         """Before all else, because a newer file is likely to have keys that are unknown here."""
         version = table.get("version") if isinstance(table, dict) else None
         if isinstance(version, int | float) and version != VERSION:
             raise ValueError(
-                f"it has version {version} of the format, and this release reads version "
+                f"the file has version {version} of the format, and this release reads version "
                 f"{VERSION}.{' Upgrade belief-samples.' if version > VERSION else ''}"
             )
+        # A key that is written below one of these tables is read as one of its agents.
         for section in ("groups", "likelihoods", "true_likelihoods", "priors"):
             entries = table.get(section) if isinstance(table, dict) else None
             for key, value in entries.items() if isinstance(entries, dict) else ():
                 if not isinstance(value, list | dict) and misplaced(key):
-                    raise ValueError(f"{section}: {key!r} is out of place.{misplaced(key)}")
+                    raise ValueError(f"{section}: {key!r} is in the wrong place.{misplaced(key)}")
         return table
 
 

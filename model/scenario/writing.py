@@ -24,22 +24,35 @@ from .schema import VERSION
 
 
 def scenario_text(model: SocietyModel) -> str:
-    """TOML from which `load_scenario` plays the model's run again from round 0, bit for bit.
+    """A model as the text of a scenario file, which needs no other file.
 
-    It holds the society as it now stands, or as it stood before the first of its `events`. Your own
-    rule and agent classes go in by name. Labels other than text and integers become text.
+    The scenario repeats the model's run from round 0, bit for bit. It holds the society as it is
+    now, or as it was before the first of its `events`. Your own rule and agent classes are written
+    by name. Labels other than text and integers become text. To continue a run, use `model.save`.
+
+    >>> import tomllib
+    >>> from belief_samples.model import SocialLearningModel
+    >>> table = tomllib.loads(scenario_text(SocialLearningModel("line", 3, rng=7)))
+    >>> table["seed"], table["network"]["ties"]
+    (7, [[0, 1], [1, 0], [1, 2], [2, 1]])
     """
     if model.start_and_events is None:
-        raise InputError("A checkpoint does not hold the society as it was before its events.")
+        raise InputError(
+            "This model cannot be written as a scenario, because its checkpoint does not hold the "
+            "society as it was before its events. Use model.save instead."
+        )
     if model.rule.name in RULES and not is_built_in(model.rule):
         raise InputError(f"Your rule {model.rule.name!r} has a built-in rule's name. Rename it.")
     if any(not isinstance(agent, LearningAgent) for agent in registered_agents(model)):
-        raise InputError("A scenario cannot describe the agents that you added.")
+        raise InputError("A scenario cannot describe the agents that you added. Remove them first.")
     society, events = model.start_and_events
     labels = [_label(node) for node in society.nodes]
     keys = [str(label) for label in labels]
     if len(set(keys)) < len(keys):
-        raise InputError("Two nodes' labels are the same as text. Rename one of them.")
+        raise InputError(
+            "Two nodes have labels that are the same as text, such as 1 and '1'. Rename one of "
+            "them."
+        )
     table: dict[str, Any] = {
         "version": VERSION,
         "states": list(society.states),

@@ -85,8 +85,8 @@ def state_names(states: object) -> tuple[str, ...]:
     given = list(listed) if isinstance(listed, Iterable) else []
     if any(isinstance(name, Integral) and name != at for at, name in enumerate(given)):
         raise InputError(
-            "states must be text, since a whole number elsewhere means a state's position. "
-            f"Write {[str(name) for name in given]!r:.100}."
+            "states must be text, because in other arguments a whole number means the position of "
+            f"a state. Write {[str(name) for name in given]!r:.100}."
         )
     names = tuple(str(name).strip() for name in given)
     if len(names) < 2 or len(set(names)) < len(names) or not all(names):
@@ -102,7 +102,9 @@ def _stated_count(n_states: object, names: tuple[str, ...]) -> int | None:
         return len(names) or None
     count = whole_number(n_states, "n_states", 2, MAX_STATES)
     if names and count != len(names):
-        raise InputError(f"n_states is {count}, but states has {len(names)} names. Drop n_states.")
+        raise InputError(
+            f"n_states is {count}, but states has {len(names)} names. Leave out n_states."
+        )
     return count
 
 

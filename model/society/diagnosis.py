@@ -1,4 +1,4 @@
-"""Whether a society meets the assumptions of the paper's Theorem 1, and who pays if not."""
+"""Whether a society meets the assumptions of the paper's Theorem 1, and who cannot learn."""
 
 from functools import cached_property
 
@@ -12,7 +12,11 @@ from .society import Society
 
 
 class AssumptionWarning(UserWarning):
-    """The society runs, but the theorem does not cover it."""
+    """The society can be simulated, but it does not meet the assumptions of Theorem 1.
+
+    The network is not strongly connected, or some agent has self-confidence 0, or some wrong state
+    has no expert.
+    """
 
 
 class Diagnosis:
@@ -24,7 +28,7 @@ class Diagnosis:
         self.experts = society.likelihoods.tells_apart(society.true_state)
         detected = self.experts.any(axis=0).tolist()
         self.heedless = (society.self_confidence == 0) & (society.stubborn < 0)
-        self.undetected = [state for state in self._wrong_states if not detected[state]]
+        self.undetected = [state for state in society.wrong_states if not detected[state]]
 
     @property
     def theorem_applies(self) -> bool:
@@ -42,7 +46,7 @@ class Diagnosis:
         heard_by = sp.csr_array((sp.diags_array(free.astype(float)) @ society.trust).T)
         heard_by.eliminate_zeros()
         distance = np.zeros(self.experts.shape)
-        for state in self._wrong_states:
+        for state in society.wrong_states:
             sources = self.experts[:, state] & free & ~self.heedless
             sources |= society.stubborn == society.true_state
             distance[:, state] = (
@@ -64,38 +68,33 @@ class Diagnosis:
         society, problems = self.society, []
         if self.n_components > 1:
             problems.append(
-                f"The network is not strongly connected: it falls into {self.n_components:,} "
-                f"parts, and the largest has {self.largest_component:,} of the "
-                f"{society.n_agents:,} agents."
+                f"The network is not strongly connected: it has {self.n_components:,} parts, and "
+                f"the largest has {self.largest_component:,} of the {society.n_agents:,} agents."
             )
         if self.heedless.any():
             nodes = [society.nodes[i] for i in self.heedless.nonzero()[0].tolist()]
             problems.append(
-                f"Self-confidence is 0 for {plural('node', len(nodes))} {some_of(nodes)}, whose "
-                "own signals then count for nothing. To change that, give self_confidence."
+                f"Self-confidence is 0 for {plural('node', len(nodes))} {some_of(nodes)}. Such an "
+                "agent ignores her own signals. To change that, give self_confidence."
             )
         if self.undetected:
             states = some_of([society.states[state] for state in self.undetected])
             problems.append(
-                f"Nobody's signals tell {plural('state', len(self.undetected))} {states} from "
-                f"the true state {society.states[society.true_state]!r}."
+                f"Nobody's signals distinguish {plural('state', len(self.undetected))} {states} "
+                f"from the true state {society.states[society.true_state]!r}."
             )
         return [*problems, self._who_cannot_learn()] if problems else []
 
     def _who_cannot_learn(self) -> str:
         nodes = [self.society.nodes[i] for i in self.cannot_learn.nonzero()[0].tolist()]
         if not nodes:
-            return "Even so, every agent has a path to an expert on each wrong state."
+            return "However, every agent has a path to an expert on each wrong state."
         if len(nodes) == self.society.n_agents:
             return "No agent can learn the truth: none has a path to an expert on each wrong state."
         return (
-            f"{len(nodes):,} of them cannot learn the truth, for want of a path to an expert on "
-            f"some wrong state: {some_of(nodes)}."
+            f"{len(nodes):,} of the agents cannot learn the truth, because they have no path to "
+            f"an expert on some wrong state: {some_of(nodes)}."
         )
-
-    @property
-    def _wrong_states(self) -> list[int]:
-        return [state for state in range(self.society.n_states) if state != self.society.true_state]
 
 
 def diagnose(society: Society) -> Diagnosis:

@@ -24,7 +24,15 @@ def check_size(n_agents: int, n_edges: int) -> None:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
-    """Node labels, and the matrix in which entry (i, j) is the weight that i gives to j."""
+    """Node labels, and a sparse matrix of weights.
+
+    Entry (i, j) of `adjacency` is the weight of the edge from i to j, which means that i listens
+    to j. A model takes a `Network` as its `network`, and needs no networkx graph for it.
+
+    >>> network = Network.from_graph(nx.DiGraph([("Ann", "Bo", {"weight": 2})]))
+    >>> network.nodes, network.adjacency.toarray().tolist()
+    (('Ann', 'Bo'), [[0.0, 2.0], [0.0, 0.0]])
+    """
 
     nodes: tuple[Hashable, ...]
     adjacency: sp.csr_array
@@ -60,7 +68,7 @@ class Network:
 
     @classmethod
     def from_graph(cls, graph: "nx.Graph[Any]") -> Self:
-        """An undirected tie becomes two edges, and one without a `weight` weighs 1."""
+        """An undirected edge becomes two directed edges. One without a `weight` has weight 1."""
         check_size(len(graph), 0)
         position = {node: index for index, node in enumerate(graph)}
         listeners, speakers, weights = [], [], []
@@ -76,6 +84,7 @@ class Network:
         return cls.from_matrix(matrix, tuple(graph))
 
     def to_graph(self) -> "nx.DiGraph[Any]":
+        """A new directed graph, whose edges have a `weight`."""
         graph: nx.DiGraph[Any] = nx.DiGraph()
         graph.add_nodes_from(self.nodes)
         entries = self.adjacency.tocoo()

@@ -57,6 +57,6 @@ def _checked(value: object, name: str, argument: str) -> float:
     wanted = "a number, or inf" if name == "sharpness" else f"a number from {least} to {most}"
     hint = BATCH_RUN_HINT if isinstance(value, int | str) else ""
     raise InputError(
-        f"{argument} must be {wanted}, not {shown_value(value)}. "
-        f"For a value each, give a dict, {{node: number}}.{hint}"
+        f"{argument} must be {wanted}, not {shown_value(value)}. To give each agent her own "
+        f"value, use a dict, {{node: number}}.{hint}"
     )

@@ -16,6 +16,21 @@ from .options import OPTIONS
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Society:
+    """The fixed part of a model: its network, weights, likelihoods and priors.
+
+    Get one as `model.society`. It cannot be changed; an event makes a new one. Its arrays have a
+    row for each agent, in the order of `nodes`.
+
+    The paper's matrix A has `self_confidence` on its diagonal and `trust` elsewhere. Agent i
+    divides 1 - a_ii among the agents that she listens to, in proportion to the weights w of her
+    edges: a_ij = (1 - a_ii) w_ij / sum_k w_ik. If she listens to nobody, a_ii = 1.
+
+    >>> from belief_samples.model import SocialLearningModel
+    >>> society = SocialLearningModel("line", 3, self_confidence=0.5, rng=0).society
+    >>> society.trust.toarray().tolist()
+    [[0.0, 0.5, 0.0], [0.25, 0.0, 0.25], [0.0, 0.5, 0.0]]
+    """
+
     network: Network
     states: tuple[str, ...]
     true_state: int
@@ -43,6 +58,10 @@ class Society:
     @property
     def n_states(self) -> int:
         return len(self.states)
+
+    @property
+    def wrong_states(self) -> list[int]:
+        return [state for state in range(self.n_states) if state != self.true_state]
 
     @property
     def signal_law(self) -> Likelihoods:

@@ -69,13 +69,16 @@ def _ties_to_others(network: Network) -> tuple[Integers, Flags, Floats]:
     totals: Any = np.bincount(listeners[to_others], adjacency.data[to_others], n_agents)
     if not np.isfinite(totals).all():
         node = network.nodes[int(np.isfinite(totals).argmin())]
-        raise InputError(f"network: the weights of node {node!r} overflow. Scale them down.")
+        raise InputError(
+            f"network: the weights of node {node!r} are too large to add up. Divide them all by "
+            "the same number."
+        )
     return listeners, to_others, totals
 
 
 def _checked(value: object, argument: str, hint: str) -> float:
     if isinstance(value, list | np.ndarray):
-        hint = " For a value each, give a dict, {node: number}."
+        hint = " To give each agent her own value, use a dict, {node: number}."
     elif isinstance(value, float | bool):
         hint = ""  # only an int or a label is likely to be the key of a dict that was taken apart
     try:

@@ -159,7 +159,7 @@ def test_globals_are_those_at_building_whatever_happens_later(tmp_path):
         model.advance(1)
         np.testing.assert_allclose(model.beliefs[0], np.array([1, 2, 4]) / 7)
     np.testing.assert_allclose(played(1, rule).beliefs[0], 1 / 3)
-    with pytest.raises(InputError, match="globals that rule 'tilted' reads have other values"):
+    with pytest.raises(InputError, match="variables that rule 'tilted' reads have changed"):
         SocialLearningModel.load(tmp_path / "run", rule=rule)
 
 

@@ -60,7 +60,7 @@ def test_the_fit_recognises_copiers_and_the_downloads_give_the_same(open_room, t
     room.setups["weak"] = dataclasses.replace(room.setups["weak"], seed=1)
     files = play(room, 12, copy).files()
     shown = files["fit.json"]()
-    assert shown["conclusion"].startswith("The rule 'majority' fits")
+    assert shown["conclusion"].startswith("The rule 'majority' is clearly")
     for name in ("rounds-with-nicknames.csv", "scenario.toml"):
         (tmp_path / name).write_text(files[name](), newline="")
     again = fit(

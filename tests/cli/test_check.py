@@ -45,7 +45,7 @@ def test_a_file_gets_its_report_and_then_advice(check, survey):
     assert "2 closed groups" in said
     assert "would reach 4 of the 7" in said
     assert "--largest-component keeps 3 of the 7 agents (42%) and 3 of the 7 edges" in said
-    assert "--mutual keeps everyone and adds 5 edges, still in 2 pieces" in said
+    assert "--mutual keeps everyone and adds 5 edges. The network is then still in 2" in said
     assert "--mutual --largest-component keeps 5 of the 7 agents" in said
 
 
@@ -79,9 +79,11 @@ def test_a_scenario_is_advised_in_its_own_keys(check, survey):
 def test_a_network_with_no_cycle_is_not_cut_down_to_one_agent(check, survey):
     survey.write_text("source,target\nboss,ann\nboss,bo\nann,cy\n")
     said = check(survey)
-    assert "use --mutual if each tie really runs both ways, and otherwise an expert in each" in said
-    assert "for instance 'bo' and 'cy'" in said
-    assert "--reverse keeps everyone and leaves 1 closed group, not 2" in said
+    assert (
+        "use --mutual if each edge really goes both ways. Otherwise use an expert in each" in said
+    )
+    assert "could be 'bo' and 'cy'" in said
+    assert "--reverse keeps everyone and leaves 1 closed group instead of 2" in said
 
 
 def test_separate_communities_are_pointed_out(check, survey):

@@ -29,13 +29,13 @@ def test_the_generating_rule_is_recognised(rule, society, play):
     data = play(60, rule=rule, sharpness=2, lapse=0.1 * (rule == "majority"))
     result = fit(data, **society, rules=RIVALS)
     assert result.best == rule
-    assert result.conclusion.startswith(f"The rule '{rule}' fits clearly best of the 5")
+    assert result.conclusion.startswith(f"The rule '{rule}' is clearly the best of the 5")
     assert result.comparison["held_out_log_likelihood"].idxmax() == 0
 
 
 def test_nested_rules_cannot_be_told_apart(society, play):
     result = fit(play(rule="isolated"), **society, rules=["belief-samples", "isolated"])
-    assert "cannot tell it apart" in result.conclusion
+    assert "cannot distinguish it" in result.conclusion
     assert not result.comparison["clearly_worse"].any()
 
 
@@ -63,10 +63,10 @@ def test_those_who_never_err_have_only_a_least_sharpness(society, play):
     assert f"sharpness is at least {row['low']:.2f}" in result.conclusion
 
 
-def test_without_informative_signals_self_confidence_is_not_pinned_down(society, play):
+def test_without_informative_signals_self_confidence_is_not_determined(society, play):
     data = play(sharpness=3).assign(signal=None)
     found = notes(fit(data, **society, rules="belief-samples"))
-    assert found.loc["self_confidence", "note"] == "not pinned down"
+    assert found.loc["self_confidence", "note"] == "not determined"
     assert found[["estimate", "std_error"]].isna().all(axis=None)
 
 
@@ -85,7 +85,7 @@ def test_a_majority_has_steps_and_needs_a_lapse(society, play):
     assert found.loc["lapse", "estimate"] == pytest.approx(0.1, abs=0.04)
     strict = fit(data, **society, rules="majority", free=["self_confidence"])
     assert strict.comparison.loc[0, "log_likelihood"] == -math.inf
-    assert "gives no chance" in strict.conclusion
+    assert "gives probability 0" in strict.conclusion
     assert "impossible without lapse" in str(strict)
     with pytest.raises(InputError, match="no estimates"):
         strict.model()
@@ -142,7 +142,7 @@ def noisy(minds, i):
         ({"rules": ["isolate"]}, "Did you mean 'isolated'"),
         ({"rules": []}, "one or more"),
         ({"rule": "isolated"}, "Write rules="),
-        ({"rules": Rule("own", declare=first_state)}, "declare of its own"),
+        ({"rules": Rule("own", declare=first_state)}, "its own declare"),
         ({"rules": Rule("own", noisy)}, "random numbers"),
         ({"free": ["sharpnes"]}, "Did you mean 'sharpness'"),
         ({"free": ["lapse"], "lapse": 0.1}, "both free and given"),
@@ -153,10 +153,10 @@ def noisy(minds, i):
         ({"cluster": True}, "several groups"),
         ({"held_out": "groups"}, "two or more"),
         ({"bounds": {"forgetting": (0, 0.5)}}, "not free"),
-        ({"bounds": {"sharpness": (2, 1)}}, "room between"),
+        ({"bounds": {"sharpness": (2, 1)}}, "low must be less than high"),
         ({"loss": 0.1}, "who missed"),
         ({"samples": 2}, "one declaration"),
-        ({"events": [{"round": 1, "self_confidence": 0.5}]}, "one society throughout"),
+        ({"events": [{"round": 1, "self_confidence": 0.5}]}, "same society in every round"),
         ({"likelihoods": None}, "what the signals mean"),
         ({"network": None}, "who listens"),
         ({"network": "small-world"}, "is random"),

@@ -97,7 +97,7 @@ def test_gaussian_signals_with_decimal_commas(saved):
         ("3,Ann", "0,Ann", "line 6: round '0' is not one of 1, 2, 3"),
         ("3,Ann", "2.5,Ann", "line 6: round '2.5'"),
         ("3,Ann", ",Ann", "line 6: round ''"),
-        ("3,Ann", "20240131,Ann", "line 6: by round 20240131, fewer than"),
+        ("3,Ann", "20240131,Ann", "line 6: up to round 20240131, fewer than"),
         (",,B", ",,C", "line 4: action 'C' is not a state"),
         (",,B", ",,-1", "line 4: action '-1' is not a state"),
         (",,B", ",2,B", "line 4: signal '2' is not one that this agent can see"),

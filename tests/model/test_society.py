@@ -142,9 +142,13 @@ def test_bad_arguments_are_named(arguments, message):
 @pytest.mark.parametrize(
     ("edges", "expert", "message"),
     [
-        ("ab bc", "b", "not strongly connected.*1 of them cannot learn.*: 'c'"),
+        ("ab bc", "b", "not strongly connected.*1 of the agents cannot learn.*: 'c'"),
         ("ab bc", "c", "not strongly connected.*every agent has a path"),
-        ("ab ba", "", "Nobody's signals tell state 'sun' from the true state 'rain'.*No agent"),
+        (
+            "ab ba",
+            "",
+            "Nobody's signals distinguish state 'sun' from the true state 'rain'.*No agent",
+        ),
     ],
 )
 def test_a_society_outside_the_theorem_runs_with_one_warning(edges, expert, message):

@@ -37,7 +37,7 @@ def test_the_ring_is_explained():
     assert (told.slowest.node, told.slowest.state) == (5, "1")
     assert told.slowest.exponent == pytest.approx(1 / 32)
     assert told.new_expert.node == 3
-    assert "5 hops from an expert" in str(told)
+    assert "5 edges away from an expert" in str(told)
     assert "from 0.0312 to 0.25" in str(told)
     # The odds must fall 99-fold at t^(-1/32), after a start of a few powers of ten.
     assert 0 < told.log10_rounds - 32 * math.log10(99) < 5
@@ -60,7 +60,7 @@ def test_each_reason_not_to_learn_is_given():
     text = str(told)
     assert "1 agent with nobody to listen to will never learn: 'hermit'" in text
     assert "lacks an expert on some wrong state will never learn: 'a' and 'b'" in text
-    assert "who are cut off will never learn: 'fan'" in text
+    assert "no path to an expert on some wrong state will never learn: 'fan'" in text
     assert "2 more agents would learn" in text
 
 
@@ -132,7 +132,7 @@ def test_the_shortlist_finds_the_hub_and_the_far_side(monkeypatch, network, best
     expert = 1 if network == "star" else 0
     told = explain(SocialLearningModel(network, 30, likelihoods={expert: EXPERT}))
     assert abs(told.new_expert.node - best) <= (network != "star")
-    assert "of a shortlist" in str(told)
+    assert "on a shortlist" in str(told)
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -146,8 +146,8 @@ class Contrarian(LearningAgent):
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
-        ({"rule": "linear"}, "no known exact rate"),
-        ({"rule": "sampled-linear"}, "lock on a wrong state"),
+        ({"rule": "linear"}, "exact rate is not known"),
+        ({"rule": "sampled-linear"}, "sure of a wrong state"),
         ({"rule": "degroot"}, "round 1"),
         ({"rule": Rule("belief-samples", RULES["isolated"].update)}, "custom rule"),
         ({"agent_class": {3: Contrarian}}, "custom agents"),

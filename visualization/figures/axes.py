@@ -22,7 +22,7 @@ MAX_CURVES = len(CURVE_COLOURS) * len(DASHES)
 def check_room(results: Results, by: Sequence[str], most: int, what: str) -> None:
     if (count := len(results.keys(by))) > most:
         raise InputError(
-            f"{' and '.join(by)} would take {count:,} {what}, and a figure has room for {most}. "
+            f"{' and '.join(by)} would need {count:,} {what}, but a figure has room for {most}. "
             "Select fewer values first (--where on the command line)."
         )
 

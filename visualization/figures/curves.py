@@ -28,10 +28,19 @@ def plot_learning(
     by: Names | None = None,
     column: str = "mean_belief",
 ) -> Axes:
-    """The mean of `column` across runs against the round, with a 95% confidence band.
+    """Draw the mean of a column across runs against the round, with Student's 95% interval.
 
-    There is a curve for each value of `by`: by default, for each combination of the arguments
-    that vary. Runs that differ in an argument left out of `by` are pooled.
+    >>> rows = {"round": [1, 10, 1, 10], "seed": [0, 0, 1, 1], "mean_belief": [0.5, 1, 0.5, 0.5]}
+    >>> plot_learning(pd.DataFrame(rows)).lines[0].get_ydata().tolist()
+    [0.5, 0.75]
+
+    Args:
+        results: A results folder, a DataFrame from `load_results`, or what `mesa.batch_run` gave.
+        ax: The axes to draw on. By default a new figure is made. The axes are returned.
+        by: The argument or arguments whose values each get a curve. By default, all that vary.
+            Runs that differ in other arguments are pooled. Those that share a seed are not
+            independent, so they are averaged first and count as one.
+        column: The measure to draw.
     """
     return _plot_means(Results.of(results), ax, by, column, against_bits=False)
 
@@ -42,9 +51,14 @@ def plot_bits(
     by: Names | None = None,
     column: str = "mean_belief",
 ) -> Axes:
-    """As `plot_learning`, against the bits sent along each tie: what each rule's learning costs.
+    """Draw the mean of a column against the bits sent along each edge: the cost of learning.
 
-    A rule that sends nothing is a level line, at the value that it ends with.
+    A rule that sends nothing is a horizontal line at its last value. The arguments are those of
+    `plot_learning`.
+
+    >>> rows = {"round": [1, 10], "seed": 0, "bits_sent": [2, 20], "mean_belief": [0.5, 0.9]}
+    >>> plot_bits(pd.DataFrame(rows)).lines[0].get_xdata().tolist()
+    [2.0, 20.0]
     """
     return _plot_means(Results.of(results), ax, by, column, against_bits=True)
 
@@ -77,10 +91,19 @@ def _plot_means(
 def plot_error(
     results: ResultsLike, ax: Axes | None = None, by: Names | None = None, forecast: bool = True
 ) -> Axes:
-    """The median across runs of the belief in wrong states, on log-log axes, with a 95% band.
+    """Draw the median across runs of the belief in wrong states, on log-log axes.
 
-    Curves of the `belief-samples` rule get the forecast as a dotted line. The forecast is a
-    conjecture about slopes and not heights, so it is pinned to each curve's last point.
+    With six runs or more, a band shows the median's 95% interval. The first three arguments are
+    those of `plot_learning`.
+
+    With `forecast`, each curve of the `belief-samples` rule gets a dotted line. It assumes that an
+    agent's odds of a wrong state are c t^-r, with r from `theory.exponents` for up to 15 of the
+    runs. The forecast says nothing about c, so c is chosen to meet the curve's last point: compare
+    slopes, not heights. With little self-confidence, the slope is reached only very late.
+
+    >>> rows = {"round": 10, "seed": [0, 1, 2], "mean_error": [0.5, 0.01, 0.001]}
+    >>> plot_error(pd.DataFrame(rows), forecast=False).lines[0].get_ydata().tolist()
+    [0.01]
     """
     results = Results.of(results)
     names, label = results.names(by, "by"), results.measure("mean_error")

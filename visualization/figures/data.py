@@ -33,7 +33,7 @@ MEASURES = {
     "mean_error": "Mean belief in wrong states",
     "mean_log_odds": "Mean log-odds of the truth",
     "min_log_odds": "Lowest log-odds of the truth",
-    "bits_sent": "Bits sent along each tie",
+    "bits_sent": "Bits sent along each edge",
     "belief": "Belief in the truth",
     "error": "Belief in wrong states",
 }
@@ -106,7 +106,9 @@ class Results:
         """The axis label of a column of numbers."""
         self.names(column, "column")
         if not pd.api.types.is_numeric_dtype(self.rows[column]):
-            raise InputError(f"column: {column!r} does not hold numbers.")
+            raise InputError(
+                f"column: {column!r} does not hold numbers. Choose a column such as mean_belief."
+            )
         if self.rows[column].isna().any():
             warnings.warn(f"Some rows have no {column}, and are left out.", stacklevel=3)
         return MEASURES.get(column, column)
@@ -176,8 +178,9 @@ class Results:
             return self.archive.rebuild(row)
         if "RunId" not in self.rows or not set(self.arguments) <= MODEL_ARGUMENTS:
             raise InputError(
-                "These rows do not say which society they came from. They need to be one "
-                "folder's, from load_results, or mesa.batch_run's of SocialLearningModel."
+                "These rows do not say which society they came from. Use the rows that "
+                "load_results gives for one folder, or those that mesa.batch_run gives for "
+                "SocialLearningModel."
             )
         return SocialLearningModel(**{name: row[name] for name in self.arguments}, rng=row["seed"])
 

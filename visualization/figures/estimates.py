@@ -38,7 +38,7 @@ def median_curve(rows: pd.DataFrame, column: str) -> pd.DataFrame:
 
 
 def share(happened: "pd.Series[bool]", seeds: "pd.Series[int]") -> tuple[float, float, float]:
-    """The share of runs, and Wilson's interval, which stays honest at 0 and at 1."""
+    """The share of runs, and Wilson's interval, which is also valid at 0 and at 1."""
     per_seed = happened.groupby(seeds.to_numpy()).mean()
     estimate, runs = float(per_seed.mean()), len(per_seed)
     interval = stats.binomtest(round(estimate * runs), runs).proportion_ci(CONFIDENCE, "wilson")

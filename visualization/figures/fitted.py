@@ -18,11 +18,19 @@ BAND: dict[str, Any] = {"color": CURVE_COLOURS[0], "alpha": 0.12, "linewidth": 0
 
 
 def plot_fit(result: "Fit", state: int | str | None = None) -> Figure:
-    """The share of declarations for a state in each round, and the best three rules' predictions.
+    """Draw the share of declarations for a state in each round, and the best three predictions.
 
-    A prediction uses the recorded signals, and the declarations of earlier rounds. By chance, the
-    best rule would stay in the band in at least about 95% of rounds. Without `state`, the states
-    that were declared most have a panel each: up to four, or one if there are only two.
+    A prediction uses the recorded signals, and the declarations of earlier rounds. If the best rule
+    is true, the observed share is inside the band in about 95% of rounds or more. Without `state`,
+    the states that were declared most have a panel each: up to four, or one if there are only two.
+
+    In round 1 of this class, 4 of the 12 people declared red:
+
+    >>> from belief_samples.inference import fit
+    >>> data, scenario = "examples/fitting/rounds.csv", "examples/fitting/class.toml"
+    >>> figure = plot_fit(fit(data, scenario=scenario, rules="belief-samples"), state="red")
+    >>> round(12 * figure.axes[0].lines[0].get_ydata()[0])
+    4
     """
     table = result.predictions
     states = list(table["state"].unique())

@@ -102,7 +102,9 @@ def write_figures(
         paths = [out / f"{_file_stem(kind, *measure, *choices)}.{suffix}" for suffix in formats]
         for path in paths:
             if not overwrite and path.is_file() and not is_our_figure(path):
-                raise InputError(f"{path} is not a figure of ours. Move it, or add --overwrite.")
+                raise InputError(
+                    f"{path} was not made by belief-samples. Move it, or add --overwrite."
+                )
             save_figure(figure, path)
         plt.close(figure)
         yield f"Wrote {', '.join(map(str, paths))}"

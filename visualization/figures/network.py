@@ -24,10 +24,15 @@ MOST_TIES = 100_000
 def plot_network(
     model: SocialLearningModel, ax: Axes | None = None, names: bool | None = None
 ) -> Axes:
-    """Each agent, coloured by her belief in the truth. An arrow points at whom she listens to.
+    """Draw the network, with each agent coloured by her present belief in the truth.
 
-    Ties that run both ways have no arrow. `names` says whether to write the agents' names; by
-    default they are written in a small network.
+    An arrow points from an agent to one that she listens to. An edge that goes both ways has no
+    arrow. Arrows are drawn only if there are at most 400, and at most 100,000 edges are drawn.
+    `names` says whether to write the agents' names; by default they are written for up to 60
+    agents. It draws on `ax`, or on a new figure, and returns the axes.
+
+    >>> [text.get_text() for text in plot_network(SocialLearningModel("ring", 3)).texts]
+    ['0', '1', '2']
     """
     society = model.society
     n = society.n_agents
@@ -80,7 +85,7 @@ def _draw_ties(ax: Axes, model: SocialLearningModel, points: np.ndarray) -> None
     mutual = np.isin(listeners * n + speakers, speakers * n + listeners)
     drawn = np.flatnonzero(~mutual | (listeners < speakers))
     if len(drawn) > MOST_TIES:
-        ax.set_title(f"{MOST_TIES:,} of {len(drawn):,} ties", loc="right", fontsize="small")
+        ax.set_title(f"{MOST_TIES:,} of {len(drawn):,} edges", loc="right", fontsize="small")
         drawn = np.random.default_rng(0).choice(drawn, MOST_TIES, replace=False)
     crowding = min(1.0, (150 / max(len(drawn), 1)) ** 0.25)
     ties = LineCollection(

@@ -58,9 +58,15 @@ class DotRows:
 def plot_mislearning(
     results: ResultsLike, ax: Axes | None = None, by: Names | None = None, below: float = 0.5
 ) -> Axes:
-    """The share of runs that end with `share_correct` under `below`, with a 95% interval.
+    """Draw the share of runs that end with `share_correct` under `below`.
 
-    The first argument in `by` runs down the side, and the others set the colour.
+    The bars are Wilson's 95% intervals. An agent is correct only if the truth is strictly her most
+    likely state, so undecided agents are not. The first argument in `by` gives the rows, and the
+    others give the colours. The first three arguments are those of `plot_learning`.
+
+    >>> rows = [{"round": 9, "seed": k, "share_correct": s} for k, s in enumerate([1, 1, 1, 0])]
+    >>> plot_mislearning(rows).lines[0].get_xdata().tolist()
+    [0.25]
     """
     results = Results.of(results)
     names = results.names(by, "by")
@@ -85,9 +91,18 @@ def plot_heat_map(
     column: str = "mean_belief",
     limits: tuple[float, float] | None = None,
 ) -> Axes:
-    """The mean across runs of `column` at the last round, for each pair of values of `x` and `y`.
+    """Draw the mean of a column at the last round, for each pair of values of `x` and `y`.
 
-    `x` and `y` may be left out when just two arguments vary. `limits` fixes the colour scale.
+    `x` and `y` may be left out if exactly two arguments vary. `limits` fixes the colour scale. The
+    other arguments are those of `plot_learning`.
+
+    >>> rows = [
+    ...     {"a": a, "b": b, "round": 9, "seed": 0, "mean_belief": a * b / 10}
+    ...     for a in (1, 2)
+    ...     for b in (1, 3)
+    ... ]
+    >>> plot_heat_map(rows, x="a", y="b").collections[0].get_array().tolist()
+    [[0.1, 0.2], [0.3, 0.6]]
     """
     results = Results.of(results)
     label = results.measure(column)
@@ -146,8 +161,8 @@ def _sides(results: Results, x: str | None, y: str | None) -> tuple[str, str]:
     free.sort(key=lambda name: not isinstance(results.levels(name)[0], str))
     if len(set(given)) < len(given) or (len(given) < 2 and len(given + free) != 2):
         raise InputError(
-            f"A heat map needs two arguments, and these results vary "
-            f"{', '.join(results.varied) or 'none'}. Name two different ones as x and y."
+            "A heat map needs two arguments that vary. In these results, the arguments that vary "
+            f"are: {', '.join(results.varied) or 'none'}. Name two different ones as x and y."
         )
     y = y or free.pop(0)
     return x or free.pop(0), y

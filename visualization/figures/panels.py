@@ -20,7 +20,19 @@ LETTERS_ACROSS = 72
 def plot_panels(
     plot: Callable[..., Axes], results: ResultsLike, over: Names, **options: Any
 ) -> Figure:
-    """Call `plot` once for each value of `over`, on axes that share their scales and a legend."""
+    """Draw a panel for each value of some arguments, with shared scales and one legend.
+
+    >>> from belief_samples.visualization import plot_learning
+    >>> rows = [{"n_agents": n, "round": 9, "seed": 0, "mean_belief": 0.5} for n in (10, 20)]
+    >>> [ax.get_title("left") for ax in plot_panels(plot_learning, rows, over="n_agents").axes]
+    ['n_agents = 10', 'n_agents = 20']
+
+    Args:
+        plot: A function such as `plot_learning`.
+        results: As for `plot_learning`.
+        over: The argument or arguments whose values each get a panel, up to 24 panels.
+        options: They are passed on to `plot`.
+    """
     results = Results.of(results)
     names = results.names(over, "over")
     check_room(results, names, MAX_PANELS, "panels")

@@ -59,7 +59,14 @@ def style() -> AbstractContextManager[None]:
 
 
 def save_figure(figure: Figure, path: str | Path) -> None:
-    """Write a figure in the format that the suffix names, with its fonts embedded."""
+    """Write a figure in the format that the suffix names, such as .pdf, .svg or .png.
+
+    A PDF has its fonts embedded, and a PNG has 300 dots per inch.
+
+    >>> save_figure(Figure(), "empty.pdf")
+    >>> Path("empty.pdf").read_bytes()[:4]
+    b'%PDF'
+    """
     field = {".pdf": "Creator", ".svg": "Creator", ".png": "Software"}.get(
         Path(path).suffix.lower()
     )

@@ -32,7 +32,7 @@ _NOT_READ = {
     r"(?:\s|//.*|#.*|/\*(?s:.*?)\*/)*+(strict\s+)?(di)?graph\b[^\n{\[]*+\s*\{": "Graphviz DOT",
     r"\s*nodedef>": "GDF",
     r"%PDF-": "PDF",
-    r"version https://git-lfs": "a Git LFS pointer, not the data itself",
+    r"version https://git-lfs": "a Git LFS pointer to the data",
 }
 _EXPORT = "Export the network as CSV, GraphML, GEXF, GML, Pajek, DL or Matrix Market."
 
@@ -43,16 +43,21 @@ def read_file(path: Path, reading: Reading) -> Ties:
     if is_workbook(data):
         return read_workbook(data, reading)
     if data[257:262] == b"ustar":
-        raise InputError("it is a tar archive. Unpack it and give the file of ties (out.*).")
+        raise InputError(
+            "the file is a tar archive. Unpack it, and give the file of edges. In a KONECT "
+            "archive, its name starts with 'out.'."
+        )
     head = decode(data[:_HEAD], options.encoding, errors="replace")
     reading.outline.show([[line] for line in head.split("\n", ROWS_SHOWN)])
     if re.match(_XML, head, re.I):
         return read_xml(data, reading)
     for pattern, name in _NOT_READ.items():
         if re.match(pattern, head, re.I):
-            raise InputError(f"it is {name}. {_EXPORT}")
+            raise InputError(f"the file is {name}, which cannot be read. {_EXPORT}")
     if "\0" in head:
-        raise InputError(f"it holds NUL bytes, so it is not UTF-8 text or a workbook. {_EXPORT}")
+        raise InputError(
+            f"the file holds NUL bytes, so it is not UTF-8 text or a workbook. {_EXPORT}"
+        )
     text = decode(data, options.encoding)
     del data
     for pattern, reader in _TEXT_FORMATS:

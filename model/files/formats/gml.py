@@ -41,7 +41,7 @@ def read_gml(text: str, reading: Reading) -> Ties:
                 line += text.count("\n", counted, token.end())
                 counted = token.end()
             elif inside == ["graph"] and (n_graphs := n_graphs + 1) > 1:
-                raise InputError("it holds more than one graph. Keep one in each file.")
+                raise InputError("the file holds more than one graph. Keep one in each file.")
         elif key:
             if value[0] == '"':
                 value = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value[1:-1])
@@ -66,11 +66,17 @@ def read_gml(text: str, reading: Reading) -> Ties:
             inside.pop()
         elif closing or stray:
             line = text.count("\n", 0, token.end()) + 1
-            raise InputError(f"line {line}: {quote(closing or stray)} is out of place in GML.")
+            raise InputError(
+                f"line {line}: GML does not allow {quote(closing or stray)} here. Correct that "
+                "line."
+            )
     if inside:
-        raise InputError(f"it is cut short: the {quote(inside[-1])} near line {line} never ends.")
+        raise InputError(
+            f"the file is incomplete: the {quote(inside[-1])} near line {line} has no closing "
+            "bracket."
+        )
     if directed is None and all(flag == _AS_GRAPH for flag in records.undirected):
-        report.direction = "undirected, as GML is unless it says 'directed 1'"
+        report.direction = "undirected, because the file does not say 'directed 1'"
     flags = (not directed if flag == _AS_GRAPH else flag for flag in records.undirected)
     records.undirected = array("b", flags)
     return records.ties()

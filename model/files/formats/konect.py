@@ -30,8 +30,8 @@ def read_konect(table: Table, kind: str, reading: Reading) -> Ties:
     sizes = table.comment(r"%\s*(\d{1,18})\s+(\d{1,18})\s+\d+$")
     if sizes and len(table.grid) < int(sizes[1]):
         raise InputError(
-            f"it declares {int(sizes[1]):,} ties but lists {len(table.grid):,}, so it may be cut "
-            f"short. If it is whole, delete the line {sizes[0]!r}."
+            f"the file declares {int(sizes[1]):,} edges but lists {len(table.grid):,}, so it may "
+            f"be incomplete. If it is complete, delete the line {sizes[0]!r}."
         )
     if kind == "bip":
         left, ties.listeners = np.unique(ties.listeners, return_inverse=True)
@@ -42,7 +42,10 @@ def read_konect(table: Table, kind: str, reading: Reading) -> Ties:
             for side, members in (("L", left), ("R", right))
             for k in members.tolist()
         )
-        report.notes.append("The two sides are numbered apart, so nodes are called L1 and R1 on.")
+        report.notes.append(
+            "The two sides are numbered separately, so the nodes are called L1, L2, ... and R1, "
+            "R2, ..."
+        )
     elif sizes and isinstance(ties.nodes[0], int):
         size, numbers = int(sizes[2]), np.array(ties.nodes)
         if numbers[0] >= 1 and numbers[-1] <= size:

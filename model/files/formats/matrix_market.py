@@ -6,7 +6,7 @@ import numpy as np
 
 from ....common.errors import InputError
 from ....common.words import quote
-from ..assembling import Ties, declared_direction
+from ..assembling import ROWS_LISTEN, Ties, declared_direction
 from ..cells import Grid, Lines, matches
 from ..reading import Reading
 from .numbered import node_indices
@@ -21,7 +21,10 @@ BANNER = re.compile(
 def read_matrix_market(text: str, reading: Reading) -> Ties:
     banner = BANNER.search(text[:4096])
     if not banner:
-        raise InputError("it lacks the line '%%MatrixMarket matrix coordinate ...' at its top.")
+        raise InputError(
+            "the file must start with the line '%%MatrixMarket matrix coordinate ...'. Add that "
+            "line."
+        )
     storage, field, symmetry = (word.lower() for word in banner.groups())
     if field == "complex" or symmetry not in ("", "general", "symmetric"):
         raise InputError(f"a {field} {symmetry} matrix cannot hold the weights of a network.")
@@ -32,12 +35,13 @@ def read_matrix_market(text: str, reading: Reading) -> Ties:
         re.fullmatch("[0-9]{1,18}", size) for size in sizes
     ):
         raise InputError(
-            f"the matrix's size should follow the banner, not {quote(' '.join(sizes))}."
+            "the line after '%%MatrixMarket' must give the matrix's size, not "
+            f"{quote(' '.join(sizes))}."
         )
     size, body, symmetric = int(sizes[0]), grid[1:], symmetry == "symmetric"
     if size != int(sizes[1]):
         raise InputError(
-            f"its matrix is {size:,} by {int(sizes[1]):,}. A network needs the same agents in its "
+            f"the matrix is {size:,} by {int(sizes[1]):,}. A network needs the same agents in its "
             "rows and its columns."
         )
     reading.caps.check(agents=size)
@@ -46,12 +50,17 @@ def read_matrix_market(text: str, reading: Reading) -> Ties:
     if storage == "coordinate":
         reading.caps.check(edges=declared)
     if len(body) != declared:
-        raise InputError(f"it declares {declared:,} entries but holds {len(body):,}.")
+        raise InputError(
+            f"the file declares {declared:,} entries but holds {len(body):,}. Check that it is "
+            "complete."
+        )
 
     width = 1 if storage == "array" else 2 if field == "pattern" else 3
     if field == "pattern" and len(body) and (body.widths == 3).all():
         width = 3
-    body.refuse(body.widths != width, f"should hold {width} numbers, as the banner declares.")
+    body.refuse(
+        body.widths != width, f"should hold {width} numbers, as the '%%MatrixMarket' line declares."
+    )
     weights = None
     if width != 2:
         cells = body.column(width - 1)
@@ -61,7 +70,5 @@ def read_matrix_market(text: str, reading: Reading) -> Ties:
     else:  # column by column
         columns, rows = np.triu_indices(size) if symmetric else np.divmod(np.arange(dense), size)
     reading.report.format = "Matrix Market"
-    reading.report.direction = (
-        declared_direction(True) if symmetric else "each row listens to the columns that it marks"
-    )
+    reading.report.direction = declared_direction(True) if symmetric else ROWS_LISTEN
     return Ties(tuple(range(1, size + 1)), rows, columns, body.lines, weights, symmetric)

@@ -20,6 +20,6 @@ def node_indices(cells: Texts, lines: Integers, size: int, first: int = 1) -> In
             return np.asarray(indices)
     bad = int(good.argmin())
     raise InputError(
-        f"line {lines[bad]}: {quote(cells[bad].as_py())} is not a node's number, "
-        f"from {first} to {size + first - 1:,}."
+        f"line {lines[bad]}: {quote(cells[bad].as_py())} is not a node's number. The nodes are "
+        f"numbered from {first} to {size + first - 1:,}."
     )

@@ -11,8 +11,8 @@ from ....common.errors import InputError
 from ....common.words import quote
 from ..assembling import Ties, declared_direction
 from ..cells import Grid, Lines, mask, matches, texts
-from ..codes import ask_about_codes
 from ..labels import choose_labels
+from ..missing_codes import ask_about_codes
 from ..reading import Reading
 from .numbered import node_indices
 
@@ -99,7 +99,10 @@ def _choose_relations(lines: Lines, section: Integers, reading: Reading) -> tupl
     names = [titles.get(number, str(number or "unnamed")) for number in used.tolist()]
     is_project = bool(reading.outline.relations)
     if is_project and len(names) > 1:
-        raise InputError("it is a project whose network has several relations. Save it by itself.")
+        raise InputError(
+            "the file is a Pajek project, and the chosen network has several relations. Save that "
+            "network in a file of its own."
+        )
     chosen = used if is_project else used[reading.choose_relations(names)]
     return lines, is_tie & np.isin(relation, chosen)
 
@@ -122,7 +125,9 @@ def _find_sections(lines: Lines, reading: Reading) -> tuple[Integers, int, int]:
         elif word in _SECTIONS[2:]:
             kinds.append(_SECTIONS.index(word))
         elif word in ("partition", "vector", "permutation", "cluster"):
-            reading.report.notes.append(f"Ignored all from {quote(head)} on line {line}.")
+            reading.report.notes.append(
+                f"Ignored {quote(head)} on line {line}, and everything after it."
+            )
             kinds.append(0)
             beyond = True
         elif word in ("network", "vertices"):
@@ -130,13 +135,13 @@ def _find_sections(lines: Lines, reading: Reading) -> tuple[Integers, int, int]:
         else:
             raise InputError(f"line {line}: {quote(head)} is not a section of a Pajek network.")
     if sizes is None:
-        raise InputError("it lacks the line '*Vertices N' that a Pajek network starts with.")
+        raise InputError("a Pajek network must start with the line '*Vertices N'. Add that line.")
     section = np.where(starred, 0, np.array(kinds)[np.cumsum(starred)])
     return section, sizes[0], sizes[1] if len(sizes) > 1 else 0
 
 
 def _read_pairs(grid: Grid, size: int, first: int, reading: Reading) -> Part:
-    grid.refuse(grid.widths < 2, "has one number, but a tie needs two.")
+    grid.refuse(grid.widths < 2, "has one number, but an edge needs two.")
     listeners, speakers = (node_indices(grid.column(k), grid.lines, size, first) for k in (0, 1))
     third = grid.column(2)
     # Drawing instructions, such as `c Blue` or a time `[1-3]`, may stand in place of a weight.

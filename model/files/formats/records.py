@@ -42,15 +42,18 @@ class Records:
 
     def add_node(self, node: str | None, line: int, label: str = "") -> None:
         if not node:
-            raise InputError(f"line {line}: a node has no id.")
+            raise InputError(f"line {line}: a node has no id. Give it one.")
         if node in self.labels:
-            raise InputError(f"line {line}: a second node has the id {quote(node)}.")
+            raise InputError(
+                f"line {line}: a second node has the id {quote(node)}. Give each node a different "
+                "id."
+            )
         self._index(node)
         self.labels[node] = label
 
     def add_edge(self, source: str | None, target: str | None, line: int, undirected: int) -> None:
         if not source or not target:
-            raise InputError(f"line {line}: an edge lacks its source or its target.")
+            raise InputError(f"line {line}: an edge has no source or no target. Give it both.")
         self.ends.extend((self._index(source), self._index(target)))
         self.lines.append(line)
         self.undirected.append(undirected)
@@ -77,7 +80,9 @@ class Records:
 
     def _meet(self, name: str, value: str) -> None:
         if len(self.examples) > 1000:
-            raise InputError("its edges have more than 1,000 different attributes.")
+            raise InputError(
+                "the edges have more than 1,000 different attributes. Export fewer of them."
+            )
         self.examples[name] = value.strip()
         wanted = self.reading.options.weight
         is_wanted = known.plain(name) == known.plain(str(wanted))
@@ -102,8 +107,10 @@ class Records:
         names = list(self.examples)
         kinds = [name for name in self.kept if self._choose_kinds(name, ties, wanted)]
         if self.changes_over_time and reading.options.relation is None:
-            answers = {"Every tie that ever exists, with its last weight": EVERY_RELATION}
-            raise ask("its ties change over time. Should they be merged?", "relation", answers)
+            answers = {
+                "Keep every edge that exists at any time, with its last weight": EVERY_RELATION
+            }
+            raise ask("the edges change over time. Should they be merged?", "relation", answers)
         weights = self._find_weights([name for name in names if name not in kinds])
         if weights:
             ties.weights = self._read_weights(weights, wanted, weight_is_optional)
@@ -197,9 +204,10 @@ class Records:
             weights[lacking] = reading.options.missing_weight
         elif lacking.any() and (lacking != wanted).any() and not is_settled:
             raise ask(
-                f"line {lines[lacking][0]}: an edge has no {quote(names[0])}, though others do "
-                f"({lacking.sum():,} of {wanted.sum():,} lack one). What does such an edge weigh?",
+                f"line {lines[lacking][0]}: an edge has no {quote(names[0])}, but other edges "
+                f"have one. It is missing for {lacking.sum():,} of the {wanted.sum():,} edges. "
+                "What should be done with them?",
                 "missing_weight",
-                {"It is a tie of weight 1": 1, "It is no tie": 0},
+                {"Give them the weight 1": 1, "Leave them out": 0},
             )
         return weights

@@ -18,13 +18,13 @@ _SHEET_NAMES = ("edges", "edgelist", "ties", "links", "network", "matrix", "adja
 
 
 def read_workbook(data: bytes, reading: Reading) -> Ties:
-    """Read the sheet with a telling name, or the only one that could hold a network."""
+    """Read the sheet with a usual name, or the only one that could hold a network."""
     sheets = read_sheets(data, None, reading.caps)
     reading.outline.sheets = list(sheets)
     names = list(find_sheet(sheets, reading.options.sheet))
     names = [name for name in names if plain(name) in _SHEET_NAMES] or names[:50]
     tried = {name: _attempt(name, sheets[name], reading) for name in names}
-    # A sheet of notes can pass as a list, so the failure of the largest is not hushed up.
+    # A sheet of notes can look like a list, so an error in the largest sheet is still reported.
     largest = max(names, key=lambda name: len(sheets[name]))
     found = [
         name

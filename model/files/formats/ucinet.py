@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 from ....common.arrays import Integers
 from ....common.errors import InputError
 from ....common.words import counted, quote
-from ..assembling import Ties, declared_direction
+from ..assembling import ROWS_LISTEN, Ties, declared_direction
 from ..cells import Grid, Lines, Texts, mask, texts
-from ..codes import ask_about_codes
 from ..labels import choose_labels
+from ..missing_codes import ask_about_codes
 from ..reading import Reading
 from .numbered import node_indices
 
@@ -45,7 +45,7 @@ class _Preamble:
 
 def read_ucinet(text: str, reading: Reading) -> Ties:
     if not (data := re.search(r"\bdata\s*:", text, re.I)):
-        raise InputError("it lacks the line 'data:' that ends the preamble of a DL file.")
+        raise InputError("a DL file must have the line 'data:' above its data. Add that line.")
     about = _read_preamble(text[: data.start()], reading)
     lines = Lines.of("\n" * text.count("\n", 0, data.end()) + text[data.end() :])
     if '"' in text[data.end() :]:
@@ -63,7 +63,10 @@ def read_ucinet(text: str, reading: Reading) -> Ties:
         ties, relations = _read_matrices(grid, labels, about, reading)
     n_relations = max(about.n_relations, int(relations.max(initial=0)) + 1)
     if n_relations > len(text):
-        raise InputError(f"it declares {n_relations:,} relations, and cannot hold so many.")
+        raise InputError(
+            f"the file declares {n_relations:,} relations, but is too short to hold so many. "
+            "Correct NM."
+        )
     names = about.labels.get("matrix", [])
     if names or n_relations > 1:
         names += [str(k + 1) for k in range(len(names), n_relations)]
@@ -73,9 +76,12 @@ def read_ucinet(text: str, reading: Reading) -> Ties:
     if not in_lists:
         ask_about_codes(ties, reading)
     reading.report.format = "UCINET DL"
-    reading.report.direction = "each row listens to the columns that it marks"
+    reading.report.direction = ROWS_LISTEN
     if in_lists:
-        reading.report.direction = "not declared, so directed: the first listens to the others"
+        reading.report.direction = (
+            "not stated in the file, so read as directed: the first agent of a row listens to the "
+            "others"
+        )
     elif about.layout != "full":
         reading.report.direction = declared_direction(True, "its half matrix")
     return ties
@@ -101,8 +107,8 @@ def _read_preamble(text: str, reading: Reading) -> _Preamble:
             )
             if not (layout := next(known, None)):
                 raise InputError(
-                    f"DL's format {quote(found['format'])} is not read. Export the network as "
-                    "fullmatrix, edgelist1 or nodelist1."
+                    f"the DL format {quote(found['format'])} cannot be read. Export the network "
+                    "as fullmatrix, edgelist1 or nodelist1."
                 )
             about.layout = layout
         elif found["diagonal"]:
@@ -113,7 +119,9 @@ def _read_preamble(text: str, reading: Reading) -> _Preamble:
             listed |= dict.fromkeys(sides, text[found.end() : end])
     counts = {sizes[name] for name in ("n", "nr", "nc") if name in sizes}
     if len(counts) != 1:
-        raise InputError("a DL file must give one number of agents for rows and columns, as N=5.")
+        raise InputError(
+            "a DL file must give one number of agents for both rows and columns, such as N=5."
+        )
     about.size, about.n_relations = counts.pop(), sizes.get("nm", 1)
     reading.caps.check(agents=about.size)
     for side, written in listed.items():
@@ -121,7 +129,10 @@ def _read_preamble(text: str, reading: Reading) -> _Preamble:
         if len(labels) > wanted:  # names with spaces, and no quotes
             labels = [name for part in re.split("[,\n]", written) if (name := part.strip(' \t"'))]
         if len(labels) != wanted and side != "matrix":
-            raise InputError(f"it declares {wanted:,} agents but {counted(len(labels), 'label')}.")
+            raise InputError(
+                f"the file declares {wanted:,} agents but has {counted(len(labels), 'label')}. "
+                "Give one label for each agent."
+            )
         about.labels[side] = labels
     return about
 
@@ -135,7 +146,10 @@ def _find_agents(cells: Texts, lines: Integers, labels: list[str], size: int) ->
         found.append(position.setdefault(name.casefold(), len(labels)))
         if found[-1] == size:
             line = lines[(encoded.indices.to_numpy() == code).argmax()]
-            raise InputError(f"line {line}: {quote(name)} is beyond the {size:,} agents declared.")
+            raise InputError(
+                f"line {line}: {quote(name)} is not one of the {size:,} agents that the file "
+                "declares. Correct the name, or N."
+            )
         if found[-1] == len(labels):
             labels.append(name)
     return np.array(found, dtype=np.int64).take(np.asarray(encoded.indices))
@@ -177,8 +191,8 @@ def _read_matrices(
     each = heads + int((widths + sides).sum())
     if len(cells) != each * about.n_relations or not each:
         raise InputError(
-            f"its data has {len(cells):,} entries, but N={size} and NM={about.n_relations} call "
-            f"for {each * about.n_relations:,}."
+            f"the data has {len(cells):,} entries, but N={size} and NM={about.n_relations} "
+            f"require {each * about.n_relations:,}."
         )
     starts = heads + np.cumsum(widths + sides) - widths  # of each row's values, within a matrix
     origins = np.arange(about.n_relations)[:, None] * each

@@ -37,9 +37,12 @@ def read_sheets(data: bytes, sheet: str | None, caps: Caps) -> dict[str, str]:
         said = (getattr(error, "stderr", None) or b"").decode(errors="replace").strip()
         if "Error: " in said and not re.search("MemoryError|Cell limit", said):
             reason = quote(said.rpartition("Error: ")[2])
-            raise InputError(f"the workbook is damaged or locked ({reason}).") from None
+            raise InputError(
+                f"the workbook is damaged or locked with a password ({reason}). Save the sheet as "
+                "CSV."
+            ) from None
         raise InputError(
-            "the workbook's cells span too large an area. Delete stray cells far from the "
+            "the workbook's cells cover too large an area. Delete any cells that are far from the "
             "table, or save the sheet as CSV."
         ) from None
     sheets: dict[str, str] = json.loads(done.stdout)
@@ -54,15 +57,22 @@ def find_sheet(sheets: dict[str, str], sheet: str | None) -> dict[str, str]:
     for name, text in sheets.items():
         if name.casefold() == sheet.casefold():
             return {name: text}
-    raise InputError(f"it has no sheet {sheet!r}, only {some_of(sheets)}.{suggest(sheet, sheets)}")
+    raise InputError(
+        f"the workbook has no sheet {sheet!r}. Its sheets are "
+        f"{some_of(sheets)}.{suggest(sheet, sheets)}"
+    )
 
 
 def _unpacked_size(data: bytes) -> int:
     try:
         members = zipfile.ZipFile(io.BytesIO(data)).infolist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise InputError("the workbook or archive is damaged or cut short.") from None
+        raise InputError(
+            "the workbook or archive is damaged or incomplete. Get a new copy of it."
+        ) from None
     names = [member.filename for member in members]
     if not any(name.startswith("xl/") or name == "content.xml" for name in names):
-        raise InputError(f"it is a zip archive of {some_of(names)}. Unpack it and give one file.")
+        raise InputError(
+            f"the file is a zip archive of {some_of(names)}. Unpack it and give one file."
+        )
     return sum(member.file_size for member in members)

@@ -77,7 +77,10 @@ class _GraphML(_Format):
                 get("source", "none") != "none", get("target", "none") != "none"
             )
         elif tag == "hyperedge":
-            raise InputError(f"line {line}: a hyperedge joins more than two nodes.")
+            raise InputError(
+                f"line {line}: a hyperedge cannot be read, because it can join more than two "
+                "nodes. Replace it with edges."
+            )
 
     def end(self, tag: str, text: str) -> None:
         if tag in ("edge", "node", "graph"):
@@ -165,7 +168,10 @@ def read_xml(data: bytes, reading: Reading) -> Ties:
         nonlocal reader
         formats = {"graphml": _GraphML, "gexf": _Gexf}
         if (root := tag.rpartition(":")[2].lower()) not in formats:
-            raise InputError(f"it is XML that starts with {quote(tag)}, not GraphML or GEXF.")
+            raise InputError(
+                f"the file is XML that starts with {quote(tag)}. Export the network as GraphML or "
+                "GEXF."
+            )
         reader = formats[root](reading)
         parser.StartElementHandler = start
 
@@ -188,7 +194,9 @@ def read_xml(data: bytes, reading: Reading) -> Ties:
 
     def doctype(name: str, system: str | None, public: str | None, has_subset: int) -> None:
         if has_subset:
-            raise InputError("it defines XML entities, which are not read. Remove the DOCTYPE.")
+            raise InputError(
+                "the file defines XML entities, which are not read. Remove the DOCTYPE."
+            )
 
     parser.StartElementHandler = start_root
     parser.EndElementHandler = end
@@ -201,8 +209,8 @@ def read_xml(data: bytes, reading: Reading) -> Ties:
     except InputError:
         raise
     except (expat.ExpatError, ValueError, LookupError) as error:
-        raise InputError(f"it is not well-formed XML ({error}).") from None
+        raise InputError(f"the file is not well-formed XML ({error}). Export it again.") from None
     if reader.n_graphs > 1:
-        raise InputError("it holds more than one graph. Keep one in each file.")
+        raise InputError("the file holds more than one graph. Keep one in each file.")
     reading.report.format = reader.name
     return reader.ties()

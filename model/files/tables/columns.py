@@ -79,7 +79,7 @@ class Columns:
 
     @cached_property
     def pair(self) -> tuple[int, ...]:
-        """The two columns that the header calls the ends of a tie, unless their cells belie it."""
+        """The two columns that the header calls the ends of a tie, unless their cells disagree."""
         pair = known.end_columns(self.names) or ()
         marks = any(map(self.holds_marks, pair)) and not known.end_columns(self.names, surely=True)
         return () if marks or any(map(self.holds_dates, pair)) else pair
@@ -93,7 +93,7 @@ class Columns:
         return len(self.body) > 2 and bool(is_binary(cells).all()) and len(cells.unique()) > 1
 
     def holds_values(self, index: int) -> bool:
-        """Mostly numbers, so that a slip among them is reported instead of hiding the column."""
+        """Mostly numbers, so that a typo among them is reported instead of hiding the column."""
         cells = self.sample[index].filter(~is_missing(self.sample[index]))
         return not len(cells) or bool((is_value(cells) & ~matches(cells, f"^{DATE}")).mean() >= 0.5)
 

@@ -9,31 +9,38 @@ from ....common.arrays import Flags, Floats, Integers
 from ....common.words import quote, some_of
 from ..assembling import Ties, declared_direction
 from ..cells import SPACE, Grid, mask, matches, texts
-from ..questions import ask
+from ..questions import ask, ask_if_nobody
 from ..reading import Reading
 from . import column_names as known
+from .agent_columns import AgentColumns, ask_for_agent_columns, find_agent_columns
 from .columns import MOST_COLUMNS, Columns
-from .ends import Ends, ask_for_ends, find_ends
+from .footer import possible_footer, without_footer
 from .name_cells import Named, name_agents
 from .other_columns import choose_rows, find_weight
 
 
 def read_list(columns: Columns, reading: Reading) -> Ties:
-    body, options, report, outline = columns.body, reading.options, reading.report, reading.outline
+    options, report, outline = reading.options, reading.report, reading.outline
     _check_widths(columns, ragged=options.layout == "lists")
     outline.columns = columns.described
-    ends = find_ends(columns, reading)
+    ends = find_agent_columns(columns, reading)
+    footer = possible_footer(columns, ends.source, options.layout == "lists")
+    if footer and {*footer} <= {*reading.codes}:
+        columns, reading = without_footer(columns, footer, reading)
+    body = columns.body
     outline.source, outline.target = ([*map(columns.key, side)] for side in ends)
     as_lists = len(ends.targets) != 1 or options.layout == "lists"
     named = _read_names(columns, ends, as_lists, reading)
     ties, rows = named.ties, named.ties.lines
     n_named = np.bincount(rows, minlength=len(body))
     _check_lone_rows(body[n_named == 0], ends.source[0], as_lists, reading)
+    if footer and options.missing is None:
+        raise ask_if_nobody(footer, "the table ends with text that could be a note")
     if not (options.source or options.target or options.layout or columns.is_declared):
         _check_same_people(columns, ends, named)
     who = f"{columns.label(*ends.source)} listens to {columns.label(*ends.targets)}"
     report.format = "lists of nominations" if as_lists else "edge list"
-    report.direction = f"not declared, so directed: {who}"
+    report.direction = f"not stated in the file, so read as directed: {who}"
 
     weight = None if options.weight is None else columns.find(options.weight, "weight")
     others = [k for k in columns.filled if k not in (*ends.source, *ends.targets, weight)]
@@ -66,39 +73,65 @@ def _choose_answers(listeners: Integers, wanted: Flags, reading: Reading) -> Non
     rows, last = np.flatnonzero(wanted), np.zeros(listeners.max() + 1, dtype=int)
     np.maximum.at(last, listeners[rows], rows)
     if (earlier := rows < last[listeners[rows]]).any():
-        names, holder = ["latest answers", "earlier answers"], "some have several rows, so it"
+        names, holder = (
+            ["latest answers", "earlier answers"],
+            "some respondents have several rows, so the table",
+        )
         wanted[wanted] = reading.choose_relations(names, holder=holder)[earlier.astype(int)]
 
 
 def _check_widths(columns: Columns, ragged: bool) -> None:
     body, width = columns.body, len(columns.names)
     if width < 2:
-        text = f"line {body.lines[0]} ({quote(body.text(0))}) and the rest have one column"
-        marks = {f"The mark {mark}": mark for mark in ":>-/"}
-        raise ask(f"{text}. What separates the two ends of a tie?", "separator", marks, False)
+        text = f"line {body.lines[0]} ({quote(body.text(0))}) and the other lines have one column"
+        marks = {f"The character {mark}": mark for mark in ":>-/"}
+        raise ask(
+            f"{text}. Which character separates the two agents of an edge?",
+            "separator",
+            marks,
+            False,
+        )
     if columns.named:
-        body.refuse(body.used > width, f"has more cells than the {width} that the header names.")
+        body.refuse(
+            body.used > width,
+            f"has more cells than the {width} that the header names. Delete the extra cells, or "
+            "name their columns.",
+        )
         ragged |= len(columns.nominations) > 1
         if body.separator == SPACE and not ragged:
-            body.refuse((body.widths > 1) & (body.widths < width), f"lacks a cell of the {width}.")
+            body.refuse(
+                (body.widths > 1) & (body.widths < width),
+                f"has fewer cells than the {width} that the header names. Add the missing cells.",
+            )
     elif not ragged:
         usual = int(np.bincount(body.widths[body.used > 1]).argmax())
         odd = (body.used > usual) | ((body.used > 1) & (body.widths < min(usual, width)))
         advice = " Put names that hold spaces in quotes." * (body.separator == SPACE)
         _ask_if_lists(body, odd, f"does not have {usual} cells like the other rows.{advice}")
-        _ask_if_lists(body, body.used > MOST_COLUMNS, "is too long for one tie.")
+        _ask_if_lists(body, body.used > MOST_COLUMNS, "is too long for one edge.")
 
 
 def _ask_if_lists(body: Grid, odd: Flags, problem: str) -> None:
     if odd.any():
-        text = f"{body.place(odd)} {problem} Is it a slip, or are the rows lists?"
-        raise ask(text, "layout", {"Each row is an agent, and all she listens to": "lists"}, False)
+        text = (
+            f"{body.place(odd)} {problem} If that is a mistake, correct the line. Or is each row "
+            "a list of agents?"
+        )
+        raise ask(
+            text,
+            "layout",
+            {"Each row is an agent, and then everyone she listens to": "lists"},
+            False,
+        )
 
 
-def _read_names(columns: Columns, ends: Ends, as_lists: bool, reading: Reading) -> Named:
+def _read_names(columns: Columns, ends: AgentColumns, as_lists: bool, reading: Reading) -> Named:
     body, names, listeners = columns.body, columns.names, columns.joined(ends.source)
     gaps = texts(["", "-", "---", "#N/A", "<NA>", *reading.codes * (len(columns.filled) < 3)])
-    body.refuse(mask(pc.is_in(listeners, gaps)), f"names nobody in {columns.label(*ends.source)}.")
+    body.refuse(
+        mask(pc.is_in(listeners, gaps)),
+        f"names nobody in {columns.label(*ends.source)}. Add the name, or delete the row.",
+    )
     if names[ends.source[0]]:
         same = mask(pc.equal(listeners, names[ends.source[0]]))
         same[same] = mask(pc.equal(body[same].column(len(names) - 1), names[-1]))
@@ -112,7 +145,7 @@ def _read_names(columns: Columns, ends: Ends, as_lists: bool, reading: Reading) 
     return name_agents(listeners, body.column(*ends.targets), np.arange(len(body)), reading, survey)
 
 
-def _check_same_people(columns: Columns, ends: Ends, named: Named) -> None:
+def _check_same_people(columns: Columns, ends: AgentColumns, named: Named) -> None:
     """Answers name those who have rows, unless the network is a star."""
     ties = named.ties
     listens, speaks = np.zeros((2, len(ties.nodes)), dtype=bool)
@@ -121,18 +154,24 @@ def _check_same_people(columns: Columns, ends: Ends, named: Named) -> None:
     is_list = not columns.named or columns.pair
     is_star = is_list and min(listens.sum(), speaks.sum()) < 3
     if not is_star and drawn.sum() < max(1, (named.once_each and not is_list) * len(drawn) / 2):
-        raise ask_for_ends(columns, [ends], suggest=False)
+        raise ask_for_agent_columns(columns, [ends], suggest=False)
 
 
 def _check_lone_rows(lone: Grid, source: int, as_lists: bool, reading: Reading) -> None:
     """A row with one name is an agent who names nobody, unless it is cut short or a remark."""
-    cut, problem = (lone.widths == 1) & (not as_lists), "has one cell, but a tie needs two."
+    cut, problem = (lone.widths == 1) & (not as_lists), "has one cell, but an edge needs two."
     _ask_if_lists(lone, cut & (lone.separator == SPACE), problem)
-    lone.refuse(cut, f"{problem} If she names nobody, add {lone.separator!r}.")
+    lone.refuse(
+        cut,
+        f"{problem} If this agent listens to nobody, add {lone.separator!r} after her name. If it "
+        "is not an agent, delete the line.",
+    )
     if names := lone.column(source):
         remark = matches(names, r"^(grand )?totals?$|^sum$|: |(\S+ ){5}")
         lone.refuse(remark, "looks like a remark or a total, not an agent. Delete it.")
-        reading.report.notes.append(f"Rows without a tie: {some_of(names, show=quote)}.")
+        reading.report.notes.append(
+            f"These agents have a row without an edge: {some_of(names, show=quote)}."
+        )
 
 
 def _find_direction(columns: Columns, others: list[int]) -> tuple[int, Flags] | None:
@@ -148,7 +187,7 @@ def _find_direction(columns: Columns, others: list[int]) -> tuple[int, Flags] | 
             encoded = columns.body.column(k).dictionary_encode()
             written, codes = encoded.dictionary, encoded.indices.to_numpy()
             odd = ~matches(written, f"^(|{one_way}|{both})$")
-            columns.body.refuse(odd[codes], "has a type other than (un)directed.")
+            columns.body.refuse(odd[codes], "has an unknown type. Write Directed or Undirected.")
             return k, matches(written, f"^({both})$")[codes]
     return None
 
@@ -162,7 +201,10 @@ def _read_weights(
         reading = replace(reading, options=replace(reading.options, missing=None))
     weights = reading.weights(body.column(index), body.lines.__getitem__, body.separator)
     short = (body.widths <= index) & (body.used > 1)
-    body.refuse(short, f"has no weight in {columns.label(index)}.")
+    body.refuse(short, f"has no weight in {columns.label(index)}. Add the weight.")
     if not named.once_each:
-        body.refuse(alone & (np.abs(weights) > 0), "has a weight, but only one end of a tie.")
+        body.refuse(
+            alone & (np.abs(weights) > 0),
+            "has a weight, but only one agent. Add the other agent, or delete the weight.",
+        )
     return weights

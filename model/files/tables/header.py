@@ -66,9 +66,12 @@ def find_columns(
 def _under(grid: Grid, codes: list[str]) -> Columns:
     names, body = grid.row(0), grid[1:]
     if len(names) > MOST_COLUMNS:
-        raise InputError(f"its header has {len(names):,} columns, too many for a list.")
+        raise InputError(
+            f"the header has {len(names):,} columns; the limit for a list of edges is "
+            f"{MOST_COLUMNS:,}."
+        )
     if not len(body):
-        raise InputError("it has a header but no ties.")
+        raise InputError("the table has a header but no edges. Add a row for each edge.")
     counts = all(cell.as_py() == str(k) for k, cell in enumerate(body[:SAMPLE].column(0), 1))
     if counts and names[0] and (body.used == len(names) + 1).all():  # R's row numbers have no name
         names = ["", *names]
@@ -139,6 +142,6 @@ def _is_header(grid: Grid) -> bool:
             or re.search(r"[?\uff1f]|\b(name|who|id)\b", " ".join(first), re.I)
         ):
             return True
-        other = f"a header: {some_of(first[:2])} appear nowhere else"
-    text = f"line {grid.lines[0]} could be a tie, or {other}. Which is it?"
-    raise ask(text, "header", {"It is a heading": True, "It is a tie": False})
+        other = f"a header, because {some_of(first[:2])} appear nowhere else"
+    text = f"line {grid.lines[0]} could be an edge, or {other}. Which is it?"
+    raise ask(text, "header", {"It is a heading": True, "It is an edge": False})

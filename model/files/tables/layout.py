@@ -4,7 +4,7 @@ import numpy as np
 
 from ....common.errors import InputError
 from ....common.words import counted, quote
-from ..assembling import Ties, declared_direction
+from ..assembling import ROWS_LISTEN, Ties, declared_direction
 from ..reading import Reading
 from ..report import ROWS_SHOWN
 from .edge_list import read_list
@@ -26,10 +26,13 @@ def read_ties(table: Table, reading: Reading) -> Ties:
             len(grid) - len(matrix.body) - bool(matrix.columns),
         )
         report.format = "adjacency matrix" + " with labels" * bool(matrix.rows or matrix.columns)
-        report.direction = "each row listens to the columns that it marks"
+        report.direction = ROWS_LISTEN
     elif options.layout == "matrix":
         size = f"{counted(len(grid), 'row')} and {counted(grid.used.max(), 'column')}"
-        raise InputError(f"its {size} make no square matrix of numbers, with or without labels.")
+        raise InputError(
+            f"the table has {size}, which do not form a square matrix of numbers, with or without "
+            "labels. Correct the table, or choose another layout."
+        )
     else:
         columns = find_columns(grid, codes, table.comments, options)
         ties, n_titles = read_list(columns, reading), len(grid) - len(columns.body) - columns.named
@@ -38,7 +41,9 @@ def read_ties(table: Table, reading: Reading) -> Ties:
     report.format += f" ({table.origin})"
     if n_titles:
         first = quote(grid.text(0))
-        report.notes.append(f"Skipped {counted(n_titles, 'line')} above the table, from {first}.")
+        report.notes.append(
+            f"Skipped {counted(n_titles, 'line')} above the table, starting with {first}."
+        )
     if table.n_comments:
         report.notes.append(f"Skipped {counted(table.n_comments, 'comment line')}.")
     if (declared := table.comment(_DECLARED)) and not np.any(ties.undirected):

@@ -13,8 +13,8 @@ from ....common.errors import InputError
 from ....common.words import some_of
 from ..assembling import Ties
 from ..cells import SPACE, Grid, Texts, is_filled, mask, texts
-from ..codes import ask_about_codes
 from ..labels import as_labels, tidy
+from ..missing_codes import ask_about_codes
 from ..questions import ask, ask_if_nobody
 from ..reading import Reading
 from ..values import is_absent, is_binary, is_missing, is_number, is_value
@@ -62,7 +62,9 @@ def _by_labels(head: list[str], grid: Grid, reading: Reading) -> Matrix | None:
             names = ["", *head]  # R and space-separated files leave out the corner cell
         is_header = not k and (not head[0] or not is_value(texts(head[:_PEEK])).all())
         if is_header and _is_renamed(rows, names[1:]) and _are_values(_corner(below, 1)):
-            reading.report.notes.append("Matched columns to rows by position; their labels differ.")
+            reading.report.notes.append(
+                "Matched the columns to the rows by position, because their labels differ."
+            )
             return Matrix(below, rows, ["", *rows])
         parts = [None if name in people else _IN_A_FORM.fullmatch(name[:1000]) for name in names]
         asked = list(dict.fromkeys(part[1] for part in parts if part and part[2] in people))
@@ -106,8 +108,8 @@ def _by_shape(head: list[str], grid: Grid, reading: Reading) -> Matrix | None:
     if not (is_square and _are_values(_corner(body))):
         return None
     if reading.options.layout is None and _passes_as_list(body):
-        text = f"its {len(body)} rows of numbers could be a matrix or a list. Which?"
-        raise ask(text, "layout", {"A matrix": "matrix", "A list of ties": "edges"}, False)
+        text = f"the {len(body)} rows of numbers could be a matrix or a list. Which are they?"
+        raise ask(text, "layout", {"A matrix": "matrix", "A list of edges": "edges"}, False)
     return Matrix(body, None, columns)
 
 
@@ -156,7 +158,10 @@ def read_matrix(matrix: Matrix, reading: Reading) -> Ties:
     column_nodes = np.array([position.get(name, -1) for name in columns])
     width = int(np.flatnonzero(column_nodes >= 0)[-1]) + 1
     short = (body.widths < width) & ((body.used > (not columns[0])) | (body.separator == SPACE))
-    body.refuse(short | (body.used > len(columns)), "does not hold one value for each column.")
+    body.refuse(
+        short | (body.used > len(columns)),
+        "does not hold one value for each column. Correct that row.",
+    )
     cells = np.flatnonzero(is_filled(body.cells) & mask(pc.not_equal(body.cells, "0")))
     listeners = np.searchsorted(body.starts, cells, side="right") - 1
     inside = (listeners >= 0) & (cells < (body.starts + body.widths)[listeners])
@@ -180,10 +185,13 @@ def _match_labels(matrix: Matrix, reading: Reading) -> tuple[Grid, list[str], li
     body = matrix.body
     rows = matrix.rows or matrix.columns or [str(k) for k in range(len(body))]
     columns = matrix.columns or rows
-    body.refuse(np.array([not name for name in rows]), "has no label.")
+    body.refuse(np.array([not name for name in rows]), "has no label. Add the name of its agent.")
     for side, names in (("row", rows), ("column", [] if matrix.is_form else columns)):
         if repeated := [name for name, uses in Counter(names).items() if name and uses > 1]:
-            raise InputError(f"more than one {side} of the matrix is called {some_of(repeated)}.")
+            raise InputError(
+                f"more than one {side} of the matrix is called {some_of(repeated)}. Give each "
+                "agent a different label."
+            )
     last, one_sided = [rows[-1], columns[-1]], ({*rows} ^ {*columns}) - {""}
     totals = [last[k] for k in named_columns("(grand)?totals?|sum", last)]
     words = [n for k, n in enumerate(columns) if n in one_sided and not _are_values(body.column(k))]

@@ -62,7 +62,10 @@ def name_agents(
     nodes, codes = label_agents(written.filter(kept), codes, rows, is_survey, reading)
     absent = np.flatnonzero(np.bincount(codes[:n_rows], minlength=len(nodes)) == 0)
     if is_survey and len(absent):
-        notes.append(f"Named, but without a row: {some_of([nodes[k] for k in absent.tolist()])}.")
+        notes.append(
+            "These agents are named, but have no row: "
+            f"{some_of([nodes[k] for k in absent.tolist()])}."
+        )
     ties = Ties(nodes, codes[rows], codes[n_rows:], rows)
     once_each = is_survey and len(nodes) - len(absent) == n_rows
     is_form = bool(survey or (survey is None and (np.diff(rows) == 0).any()))

@@ -86,7 +86,7 @@ def find_weight(
         return marks[0]
     candidates = usual or marks or [k for k in numeric if k in doubtful]
     if marks or (candidates and not unweighted):
-        doubt = "could say how strong each tie is, or whether it exists"
+        doubt = "could say how strong each edge is, or whether it exists"
         raise ask_for_weights(candidates, columns.described, doubt, optional=not marks)
     return None
 

@@ -56,7 +56,7 @@ def read_table(text: str, options: ReadOptions, is_sheet: bool = False) -> Table
     if separator == "\t" and not is_sheet and (grid.widths == 1).any():
         grid = _with_typed_rows(grid, lines, '"' in text)
     if not len(grid):
-        raise InputError("it is empty, or holds only comments.")
+        raise InputError("the file is empty, or holds only comments.")
     return Table(grid, comments, int(is_comment.sum()), is_sheet)
 
 

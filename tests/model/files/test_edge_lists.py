@@ -215,7 +215,7 @@ def test_encodings_go_by_pythons_names_too(read, encoding):
 def test_repeats_add_their_weights(read):
     result = read("from,to,weight\na,b,2\na,b,3\nb,a,1\n")
     assert result.edges == {("a", "b"): 5, ("b", "a"): 1}
-    assert "Merged 1 repeated tie; the weights of a tie add up." in result.report.notes
+    assert "Merged 1 repeated edge, and added up their weights." in result.report.notes
 
 
 @pytest.mark.parametrize(
@@ -241,7 +241,7 @@ def test_declared_direction_is_obeyed(read, content, expected):
 def test_konect_counts_isolated_nodes_and_reveals_a_cut_file(read):
     result = read("% asym unweighted\n% 2 4 4\n1 2\n2 4\n")
     assert (result.nodes, set(result.edges)) == ([1, 2, 3, 4], {(1, 2), (2, 4)})
-    with pytest.raises(InputError, match="cut short"):
+    with pytest.raises(InputError, match="may be incomplete"):
         read("% asym unweighted\n% 3 4 4\n1 2\n2 4\n")
 
 
@@ -264,9 +264,9 @@ CONTACTS = "".join(f"{31220 + 500 * k} {k % 4} {(k + 1) % 4}\n" for k in range(1
 @pytest.mark.parametrize(
     ("content", "message", "remedy"),
     [
-        ("a,b,1\nb,c,-2\n", "line 2: the tie from 'b' to 'c' weighs -2", {"negative": "drop"}),
+        ("a,b,1\nb,c,-2\n", "line 2: the edge from 'b' to 'c' has the", {"negative": "drop"}),
         ("1 2 1\n2 3 1\n3 1 1\n", "could be a matrix or a list", {"layout": "edges"}),
-        ("wer,wen\na,b\nb,a\n", "line 1 could be a tie, or a header", {"header": True}),
+        ("wer,wen\na,b\nb,a\n", "line 1 could be an edge, or a header", {"header": True}),
         ("a;b;1,250\nb;a;3\n", "line 1: '1,250' could hold a decimal mark", {"decimal": ","}),
         ("a;b;1.250\nb;a;3\n", "line 1: '1.250' could hold a decimal mark", {"decimal": "."}),
         ("from,to\nZoë,Ann\n".encode("cp1252"), "line 2 is not UTF-8", {"encoding": "cp1252"}),
@@ -343,6 +343,41 @@ def test_questions_and_warnings_reach_the_user_of_the_model(tmp_path):
         SocialLearningModel(str(path))
     assert "4 nodes, 4 edges" in read_network(path, unweighted=True).graph["report"]
     path.write_text("from,to,weight\na,b,0\n")
-    with pytest.warns(NetworkFileWarning, match="no ties") as caught:
+    with pytest.warns(NetworkFileWarning, match="no edges") as caught:
         read_network(path)
     assert caught[0].filename == __file__
+
+
+PAIRS = "from,to\nAnn,Bob\nBob,Zoë\nZoë,Ann\n"
+FORM = "name,friend1,friend2\nAnn,Bob,\nBob,Zoë,none\nZoë,Ann,\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "footer"),
+    [
+        (PAIRS + "Exported in May,\n", ["Exported in May"]),
+        (PAIRS + "\nClass 3b,\nspring,\n", ["Class 3b", "spring"]),
+        (PAIRS.replace("from,to\n", "") + "End of list,\n", ["End of list"]),
+        (FORM + "Thanks\n", ["Thanks"]),
+    ],
+)
+def test_a_last_line_that_could_be_a_note_is_asked_about(read, asked, content, footer):
+    assert asked(content).suggested.options == {"missing": footer}
+    without = read(content, missing=footer)
+    assert (without.nodes, without.edges) == (["Ann", "Bob", "Zoë"], NAMED)
+    assert read(content, missing=[]).nodes == ["Ann", "Bob", "Zoë", *footer]
+
+
+@pytest.mark.parametrize(
+    ("content", "last"),
+    [
+        (PAIRS + "Dana,\n", "Dana"),
+        (PAIRS + "\nDana,\n", "Dana"),
+        (PAIRS + "Mary Jo,\n", "Mary Jo"),
+        (PAIRS + "Ann,Jo van Dam\nJo van Dam,\n", "Jo van Dam"),
+        (FORM + "Dana,,\n", "Dana"),
+        (FORM.replace(",\n", "\n") + "Dana\n", "Dana"),
+    ],
+)
+def test_a_last_row_with_only_a_name_is_an_agent(read, content, last):
+    assert read(content).nodes == ["Ann", "Bob", "Zoë", last]

@@ -54,7 +54,7 @@ def test_a_question_is_in_words_and_its_first_answer_leads_on(preview, content):
 
 def test_an_error_comes_with_the_rows(preview):
     broken = preview("from,to,weight\na,b,lots\n")
-    assert broken.error == "line 2: 'lots' is not a finite number."
+    assert broken.error == "line 2: 'lots' is not a finite number. Correct that cell."
     assert broken.outline.rows[1] == ["a", "b", "lots"]
 
 

@@ -232,7 +232,7 @@ def test_ids_from_zero_are_not_marks(read):
 def test_a_pupil_who_was_absent_is_an_agent(read):
     result = read("Name,Friend 1,Friend 2\nAnn,Bo,\nBo,Ann,Flo\n")
     assert set(result.edges) == {("Ann", "Bo"), ("Bo", "Ann"), ("Bo", "Flo")}
-    assert "Named, but without a row: 'Flo'." in result.report.notes
+    assert "These agents are named, but have no row: 'Flo'." in result.report.notes
 
 
 def test_columns_can_be_chosen_by_code_by_question_and_several_at_once(read):

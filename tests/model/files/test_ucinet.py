@@ -62,16 +62,19 @@ def test_codes_in_a_matrix(read, asked):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("dl n=2\n0 1\n1 0\n", "lacks the line 'data:'"),
+        ("dl n=2\n0 1\n1 0\n", "must have the line 'data:'"),
         ("dl n=2 data:\n0 1\n1\n", "has 3 entries"),
         ("dl nr=2 nc=3 data:\n0 1 0\n1 0 0\n", "one number of agents"),
-        ("dl n=2 format=edgelist2 data:\n1 2\n", "'edgelist2' is not read"),
-        ("dl n=3 labels: a,b data:\n", "3 agents but 2 labels"),
+        ("dl n=2 format=edgelist2 data:\n1 2\n", "'edgelist2' cannot be read"),
+        ("dl n=3 labels: a,b data:\n", "3 agents but has 2 labels"),
         ("dl n=2 format=edgelist1\ndata:\n1 2\n1 3\n", "line 4: '3' is not a node's number"),
-        ("dl n=2 format=edgelist1 labels embedded\ndata:\na b\nb c\n", "line 4: 'c' is beyond"),
+        (
+            "dl n=2 format=edgelist1 labels embedded\ndata:\na b\nb c\n",
+            "line 4: 'c' is not one of the 2",
+        ),
         ("dl n=2\ndata:\n0 1\nlots 0\n", "line 4: 'lots'"),
         ("dl n=999999999999 data:\n", "999,999,999,999 agents"),
-        ("dl n=2 nm=999999999999 format=edgelist1 data:\n1 2", "cannot hold so many"),
+        ("dl n=2 nm=999999999999 format=edgelist1 data:\n1 2", "too short to hold so many"),
     ],
 )
 def test_a_broken_file_names_the_cause(read, content, message):

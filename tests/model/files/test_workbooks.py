@@ -71,5 +71,5 @@ def test_a_stray_far_cell_is_refused_without_filling_memory(read):
         book.active["A1"], book.active["XFD1048576"] = "from", "x"
         book.save(path)
 
-    with pytest.raises(InputError, match="stray cells"):
+    with pytest.raises(InputError, match="far from the table"):
         read(write, "book.xlsx")

@@ -27,7 +27,7 @@ def test_states_may_be_renamed_in_place_but_not_renamed_and_moved():
     np.testing.assert_array_equal(
         renamed.society.likelihoods.table, stock.society.likelihoods.table
     )
-    with pytest.raises(InputError, match="reorder those, or rename them in place"):
+    with pytest.raises(InputError, match="only their order, or only their names"):
         SocialLearningModel.from_scenario(path, states=[stock.states[1], "b", "c"])
 
 

@@ -177,7 +177,7 @@ def test_a_bad_likelihood_table(build, rows, message):
         ("[likelihoods]\n0 = { a = [0.5, 0.5], b = [0.1, 0.9] }", "true_state is needed"),
         ("a" + ".a" * 50 + " = 1", "more than 20 parts"),
         ("a = " + "[" * 5000, "nested too deeply"),
-        ("", "it is empty"),
+        ("", "the file is empty"),
     ],
     ids=lambda value: value[:30],
 )
@@ -262,7 +262,7 @@ def test_a_written_scenario_has_a_version_and_no_code():
 def test_a_network_file_without_ties_warns_through_a_scenario(tmp_path):
     (tmp_path / "ties.txt").write_text("a b 0\nb a 0\n")
     (tmp_path / "s.toml").write_text('network = "ties.txt"')
-    with pytest.warns(UserWarning, match="no ties"):
+    with pytest.warns(UserWarning, match="no edges"):
         load_scenario(tmp_path / "s.toml")
     with warnings.catch_warnings(action="error"):
         assert open_scenario(tmp_path / "s.toml", warn=False).report.cautions

@@ -15,7 +15,7 @@ class Parts:
     """A network's strongly connected parts.
 
     A part is closed if none of its members listens to anyone outside it. Everyone has a path to a
-    closed part, so all can learn just when each closed part has an expert on each wrong state.
+    closed part, so all can learn if and only if each one has an expert on each wrong state.
     """
 
     ties: sp.csr_array

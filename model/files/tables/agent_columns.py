@@ -1,4 +1,4 @@
-"""Which columns of a list hold the ends of its ties: the only reading, or else a question."""
+"""Which columns of a list hold its listeners and speakers. If that is unclear, a question."""
 
 import re
 from itertools import combinations, compress, pairwise
@@ -17,10 +17,13 @@ from .name_cells import BETWEEN_NAMES, NOBODY
 from .splitting import SAMPLE
 
 _MOST_SOURCES = 50
-_NO_TIES = "it is no square matrix, and no column names the agents of another: it may hold no ties"
+_NO_TIES = (
+    "the table may hold no edges: it is not a square matrix, and no two columns name the same "
+    "agents"
+)
 
 
-class Ends(NamedTuple):
+class AgentColumns(NamedTuple):
     source: tuple[int, ...]
     targets: tuple[int, ...]
 
@@ -35,21 +38,21 @@ class Survey(NamedTuple):
     questions: dict[str, tuple[int, ...]]
 
 
-def find_ends(columns: Columns, reading: Reading) -> Ends:
+def find_agent_columns(columns: Columns, reading: Reading) -> AgentColumns:
     options, names, nominations = reading.options, columns.names, columns.nominations
     source = tuple(columns.find(wanted, "source") for wanted in several(options.source))
     targets = tuple(columns.find(wanted, "target") for wanted in several(options.target))
     if {*source} & {*targets} or len(names) in (len({*source}), len({*targets})):
-        raise InputError("source and target name the same column.")
+        raise InputError("source and target name the same column. Choose different columns.")
     if (source and targets) or (options.layout == "lists" and len(nominations) < 2):
         free = [k for k in range(len(names)) if k not in columns.bookkeeping]
         source = source or (next((k for k in free if k not in targets), 0),)
-        return Ends(source, targets or tuple(k for k in free if k > source[0]))
+        return AgentColumns(source, targets or tuple(k for k in free if k > source[0]))
 
     pair, told = columns.pair, bool(source or targets)
     order = dict.fromkeys([*pair[bool(source) :], *columns.could_name_agents, *range(len(names))])
     rest = (k for k in order if k not in source + targets)
-    first = Ends(source or (next(rest),), targets or (next(rest),))
+    first = AgentColumns(source or (next(rest),), targets or (next(rest),))
     spare = {*columns.could_name_agents, *source, *targets, *pair} ^ {*first.source, *first.targets}
     if options.layout == "edges" or not columns.named:
         return first if told or options.layout else _by_position(columns, first)
@@ -69,17 +72,19 @@ def find_ends(columns: Columns, reading: Reading) -> Ends:
     if not surveys:
         if told or columns.is_declared:
             return first
-        raise ask_for_ends(columns, [first], suggest=False)
+        raise ask_for_agent_columns(columns, [first], suggest=False)
     best = surveys[0]
     questions = {"": targets} if targets else best.questions
     is_only = best.leads and not any(it[:3] == best[:3] for it in surveys[1:])
     if not best.evident or not (is_only or best.source + sum(questions.values(), ()) == pair):
-        found = [Ends(it.source, asked) for it in surveys[:4] for asked in it.questions.values()]
-        raise ask_for_ends(columns, found)
+        found = [
+            AgentColumns(it.source, asked) for it in surveys[:4] for asked in it.questions.values()
+        ]
+        raise ask_for_agent_columns(columns, found)
     chosen = [True]
     if len(questions) > 1 or (options.relation and not pair):
         chosen = reading.choose_relations(list(questions), columns=columns.described).tolist()
-    return Ends(best.source, sum(compress(questions.values(), chosen), ()))
+    return AgentColumns(best.source, sum(compress(questions.values(), chosen), ()))
 
 
 def _find_surveys(columns: Columns, source: tuple[int, ...], named: set[int]) -> list[Survey]:
@@ -123,7 +128,7 @@ def _pieces(cell: str) -> set[str]:
     return set() if re.fullmatch(NOBODY, cell) else {*map(str.strip, pieces)} - {""}
 
 
-def _by_position(columns: Columns, first: Ends) -> Ends:
+def _by_position(columns: Columns, first: AgentColumns) -> AgentColumns:
     """Without a header the first two columns are the ends, unless others look as much like them."""
     ends, pairs = first.source + first.targets, list(combinations(columns.filled[:10], 2))
     if len(pairs) < 3:
@@ -131,23 +136,27 @@ def _by_position(columns: Columns, first: Ends) -> Ends:
     is_block = len(pairs) > 6 or columns.holds_marks(ends[0]) or ends[0] not in columns.numeric
     unlike_agents = matches(columns.sample[ends[1]], r"^([01]|\d*[.,]\d*[1-9]\d*)$")
     if is_block and unlike_agents.sum() > max(2, len(unlike_agents) / 2):
-        raise ask_for_ends(columns, [first], suggest=False)
+        raise ask_for_agent_columns(columns, [first], suggest=False)
     held = [set(cells.unique().to_pylist()) for cells in columns.sample[: pairs[-1][1] + 1]]
     alike = {(a, b): len(held[a] & held[b]) / len(held[a] | held[b] | {""}) for a, b in pairs}
     once_each = len(held[ends[0]]) == len(columns.body) > 4
     for (a, b), share in sorted(alike.items(), key=lambda item: -item[1]):
         if b not in ends and share >= 0.25:
             if share > 2 * alike[pairs[0]] and min(len(held[a]), len(held[b])) > 2:
-                raise ask_for_ends(columns, [Ends((a,), (b,)), first])
+                raise ask_for_agent_columns(columns, [AgentColumns((a,), (b,)), first])
             if a in ends and (b not in columns.numeric or (once_each and held[b] <= held[a])):
-                raise ask_for_ends(columns, [Ends(first.source, tuple(columns.filled[1:])), first])
+                raise ask_for_agent_columns(
+                    columns, [AgentColumns(first.source, tuple(columns.filled[1:])), first]
+                )
     return first
 
 
-def ask_for_ends(columns: Columns, readings: list[Ends], suggest: bool = True) -> Question:
+def ask_for_agent_columns(
+    columns: Columns, readings: list[AgentColumns], suggest: bool = True
+) -> Question:
     choices = []
     for source, targets in readings:
-        label = f"Those in {columns.label(*source)} listen to {columns.label(*targets)}"
+        label = f"The agents in {columns.label(*source)} listen to {columns.label(*targets)}"
         keys = ([*map(columns.key, side)] for side in (source, targets))
         options = dict(zip(("source", "target"), (k if k[1:] else k[0] for k in keys), strict=True))
         choices.append(Choice(label, options))
@@ -155,6 +164,9 @@ def ask_for_ends(columns: Columns, readings: list[Ends], suggest: bool = True) -
         if suggest and columns.named and after in columns.numeric:
             label += f", with the weights in {columns.label(after)}"
             choices.append(Choice(label, options | {"weight": columns.key(after)}))
-    doubt = "its columns can be read in more than one way" if suggest else _NO_TIES
-    text = f"{doubt}. Which column holds the listeners, and which those they listen to?"
+    doubt = "the columns can be read in more than one way" if suggest else _NO_TIES
+    text = (
+        f"{doubt}. Which column holds the listeners, and which holds the agents that they listen "
+        "to?"
+    )
     return Question(text, choices, choices[0] if suggest else None, columns.described)

@@ -30,8 +30,8 @@ def ask_about_codes(matrix: Ties, reading: Reading) -> None:
         codes.insert(0, int(top))
     if codes:
         raise ask(
-            f"its largest values, {some_of(codes)}, stand apart from the rest. Are they weights, "
-            "or codes for a missing answer or an absent agent?",
+            f"the largest values of the matrix, {some_of(codes)}, look different from the rest. "
+            "Are they weights, or codes for a missing answer or an absent agent?",
             "missing",
-            {"They are codes, and no ties": codes, "They are weights": []},
+            {"They are codes, not edges": codes, "They are weights": []},
         )
