@@ -1,4 +1,4 @@
-"""Sweep the model with stock mesa.batch_run: python examples/batch_run.py
+"""Run many models with mesa.batch_run: python examples/batch_run.py
 
 It prints a DataFrame and writes batch_run.png to the current folder.
 """
@@ -20,10 +20,10 @@ def main() -> None:
             # give rounds_per_step instead.
             "leap_factor": 10,
         },
-        rng=range(20),  # the seeds go here, never in `parameters`
+        rng=range(20),  # give the seeds here, not in `parameters`
         max_steps=13,
         data_collection_period=1,
-        number_processes=None,  # every core
+        number_processes=None,  # use every core
     )
     results = pd.DataFrame(rows)
     print(results.pivot_table("mean_belief", index="round", columns="self_confidence").round(3))

@@ -1,4 +1,4 @@
-"""An agent of your own: she declares her most likely state in place of a sample."""
+"""An agent of your own: she declares her most likely state instead of a sample."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from belief_samples.model import SocialLearningModel
 class Decisive(LearningAgent):
     def declare(self):
         belief = self.belief
-        # argmax alone would break ties towards state 0, which here is the truth.
+        # Among equally likely states, argmax would always choose state 0, the true state.
         self.action = self.random.choice(np.flatnonzero(belief == belief.max()))
 
 

@@ -1,4 +1,4 @@
-"""A rule of your own, at compiled speed: the paper's rule, but old declarations fade."""
+"""A rule of your own: it is the paper's rule, but agents slowly forget old declarations."""
 
 import math
 
@@ -10,7 +10,7 @@ from belief_samples.model import SocialLearningModel
 
 
 def remember(minds, i):
-    """memory[i] is the log of (1 + agent i's faded count of each state)."""
+    """memory[i, state] is log(1 + how many of i's declarations of that state are remembered)."""
     for state in range(minds.n_states):
         faded = minds.keep * (math.exp(minds.memory[i, state]) - 1) + (minds.action[i] == state)
         minds.memory[i, state] = math.log(1 + faded)
@@ -20,14 +20,14 @@ def update(minds, i):
     weighted_average(minds, i, minds.log_private, minds.memory, minds.score)
 
 
-# keep is the share of a declaration that survives each round.
+# In each round, the remembered declarations are multiplied by `keep`.
 forgetful = Rule("forgetful", update, remember=remember, parameters={"keep": 0.99})
 
 if __name__ == "__main__":
     rows = mesa.batch_run(
         SocialLearningModel,
         {"rule": ["belief-samples", forgetful], "rounds_per_step": [10_000, 300_000]},
-        rng=range(8),
+        rng=range(4),
         max_steps=1,
         number_processes=2,
         display_progress=False,

@@ -1,4 +1,4 @@
-"""The paper's algorithm in plain Mesa, to read. An edge i -> j means that i listens to j."""
+"""The paper's algorithm in plain Mesa. An edge i -> j means that i listens to j."""
 
 import mesa
 import networkx as nx
@@ -18,14 +18,14 @@ class Learner(mesa.Agent):
         (self.signal,) = self.random.choices(range(len(chances)), chances)
         self.log_private += np.log(self.likelihood[:, self.signal])
 
-    def update_belief(self):  # eq. 3: pool that with the neighbours' counts, trusting them equally
+    def update_belief(self):  # eq. 3: combine the private belief with the neighbours' counts
         score = self.self_confidence * self.log_private
         for counts in self.counts.values():
             score = score + (1 - self.self_confidence) / len(self.counts) * np.log(counts)
         odds = np.exp(score - score.max())
         self.belief = odds / odds.sum()
 
-    def declare(self):  # one sample of her belief is all that she says
+    def declare(self):  # she tells her listeners one sample of her belief
         (self.action,) = self.random.choices(range(len(self.belief)), self.belief)
 
     def listen(self):  # eq. 1: count what each neighbour said

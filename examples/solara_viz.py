@@ -14,7 +14,7 @@ chart, _ = make_plot_component(["mean_belief", "min_belief"])
 
 
 def portray(agent):
-    """From red, for no belief in the truth, to blue."""
+    """Colour an agent by her belief in the true state: red is 0, and blue is 1."""
     colour = mpl.colormaps["RdBu"](agent.belief[agent.model.true_state])
     return AgentPortrayalStyle(color=mpl.colors.to_hex(colour), size=160, edgecolors="#222222")
 
@@ -30,7 +30,7 @@ def Page():  # noqa: N802
     settings = FIXED | {"self_confidence": Slider("Self-confidence", 0.1, 0.05, 0.95, 0.05)}
     SolaraViz(model, components=[], model_params=settings, name="Belief samples")
     renderer = solara.use_memo(lambda: renderer_for(model.value), [model.value])
-    # Beside SolaraViz and not in it, because its grid of panels stays empty under ipyvue 3.
+    # These are drawn outside SolaraViz, because its own panels stay empty with ipyvue 3.
     with solara.Columns([1, 1]):
         SpaceRendererComponent(model.value, renderer)
         chart(model.value)

@@ -1,12 +1,14 @@
 """The manual's code samples, the examples and the tutorial all run."""
 
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import nbclient
 import nbformat
 import pytest
@@ -44,17 +46,24 @@ def run_script(path):
     return result.stdout
 
 
+def run_in_this_process(path):
+    """Quicker than `run_script`, because the libraries are already imported."""
+    runpy.run_path(path, run_name="__main__")
+    plt.close("all")
+
+
 @pages_with(lambda page: blocks(page, "python"))
 def test_python_samples_run(page, scratch):
     (scratch / "samples.py").write_text("\n".join(blocks(page, "python")), "utf-8")
-    run_script("samples.py")
+    run_in_this_process("samples.py")
 
 
 @pages_with(commands)
 def test_commands_parse_and_the_quick_ones_run(page, scratch):
     for words in filter(None, commands(page)):
-        file = getattr(build_parser().parse_args(words), "file", None)
-        if words[0] in ("simulate", "check") and (not file or Path(file).exists()):
+        build_parser().parse_args(words)
+        fits_the_example = words[0] == "fit" and words[1].startswith("examples/")
+        if words[0] in ("simulate", "check") or fits_the_example:
             assert main(words) == 0, words
 
 
@@ -76,14 +85,16 @@ def test_own_rule_example_shows_that_forgetting_stalls(scratch):
     assert gain["belief-samples"] > 0.05 > gain["forgetful"]
 
 
-def test_own_agent_example_gives_three_different_runs(scratch):
-    lines = run_script("examples/own_agent.py").splitlines()[1:]
+def test_own_agent_example_gives_three_different_runs(scratch, capsys):
+    run_in_this_process("examples/own_agent.py")
+    lines = capsys.readouterr().out.splitlines()[1:]
     assert len({line.split(":")[1].strip() for line in lines}) == 3
 
 
-def test_plain_example_is_short_and_its_expert_learns(scratch):
+def test_plain_example_is_short_and_its_expert_learns(scratch, capsys):
     assert len(Path("examples/plain_mesa.py").read_text("utf-8").splitlines()) < 60
-    assert "truth: 1.000" in run_script("examples/plain_mesa.py")
+    run_in_this_process("examples/plain_mesa.py")
+    assert "truth: 1.000" in capsys.readouterr().out
 
 
 def test_solara_viz_example_builds_a_page_that_draws_the_club(scratch):
@@ -96,8 +107,9 @@ def test_solara_viz_example_builds_a_page_that_draws_the_club(scratch):
     assert run_script("show.py").split()[-1] == "34"
 
 
-def test_tutorial_runs_and_draws(scratch):
+def test_tutorial_runs_and_draws(scratch, monkeypatch):
+    monkeypatch.delenv("MPLBACKEND", raising=False)  # so that Jupyter chooses its own
     notebook = nbformat.read("examples/tutorial.ipynb", as_version=4)
     nbclient.NotebookClient(notebook, timeout=300).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert sum("image/png" in output.get("data", {}) for output in outputs) == 3
