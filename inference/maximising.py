@@ -96,15 +96,26 @@ def _round_axes(information: Floats, scales: Floats) -> Floats:
 def _climb_along(
     surface: Surface, start: Point, moving: Sequence[int], axes: Floats, tolerance: float
 ) -> Point:
+    """The climb moves in each weight times (1 + sharpness), instead of in the weight itself.
+
+    Where the data fixes only their product, the likelihood has a long ridge. In these coordinates
+    it is straight. Along a curved ridge, a climb needs thousands of trials.
+    """
     origin, best = start.values[moving], start
     least, most = surface.least[moving], surface.most[moving]
     scales = surface.scales(start.values)[moving]
+    is_weight, is_sharpness = surface.is_weight[moving], surface.is_sharpness[moving]
+    # (parameters, axes): the relative growth of 1 + sharpness along each axis, for each weight.
+    growth = np.outer(is_weight, is_sharpness @ axes / (1 + origin @ is_sharpness))
+
+    def stretch(position: Floats) -> Floats:
+        return np.maximum(1 + growth @ position, 1e-12)
 
     def visit(position: Floats) -> Point:
         nonlocal best
         if not position.any():
             return start
-        values, moved = start.values.copy(), origin + axes @ position
+        values, moved = start.values.copy(), origin + axes @ position / stretch(position)
         for bound in (least, most):  # the optimiser meets a bound only up to rounding
             moved = np.where(np.abs(moved - bound) < 1e-8 * scales, bound, moved)
         values[moving] = moved
@@ -118,9 +129,11 @@ def _climb_along(
     def gradient(position: Floats) -> Floats:
         if (point := visit(position)).height == -math.inf:
             return np.zeros(len(position))
-        return -surface.derivatives(point.values, moving)[0] @ axes
+        slopes = surface.derivatives(point.values, moving)[0] / stretch(position)
+        return (slopes * (point.values[moving] - origin)) @ growth - slopes @ axes
 
-    walls, room = np.vstack([axes, -axes]), np.concatenate([origin - least, most - origin])
+    room = np.concatenate([origin - least, most - origin])
+    walls = np.vstack([axes, -axes]) + room[:, None] * np.vstack([growth, growth])
     inside = {"type": "ineq", "fun": lambda at: walls @ at + room, "jac": lambda at: walls}
     options = {"ftol": tolerance, "maxiter": 40}
     minimize(

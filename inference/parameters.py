@@ -43,6 +43,8 @@ SHARED = {
     )
 }
 _DELTA = Parameter("delta", 0.1, 1e-9, 1, (0.02, 0.3, 0.9))
+# These weigh the evidence that sharpness then multiplies, so the data may fix only the product.
+WEIGHTS = ("self_confidence", "delta")
 
 
 def parameters_for(rule: Rule, bounds: Mapping[str, tuple[float, float]]) -> dict[str, Parameter]:

@@ -11,6 +11,7 @@ import numpy as np
 from ..common.arrays import Flags, Floats, Integers
 from ..common.errors import InputError
 from .likelihood import Likelihood
+from .parameters import WEIGHTS
 
 # The step of a first difference, as a share of the parameter's scale.
 STEP = 1e-7
@@ -27,6 +28,8 @@ class Surface:
     def __init__(self, likelihood: Likelihood, kept: Flags | None = None) -> None:
         self.likelihood, self._kept = likelihood, kept
         self.least, self.most = likelihood.least, likelihood.most
+        self.is_weight = np.array([name in WEIGHTS for name in likelihood.names], bool)
+        self.is_sharpness = np.array([name == "sharpness" for name in likelihood.names], bool)
         self.size = likelihood.size if kept is None else int(kept.sum())
         self._slopes: tuple[object, Floats] = None, np.empty(0)
 
@@ -56,6 +59,7 @@ class Surface:
         key = values.tolist(), list(moving)
         if self._slopes[0] != key:
             here, steps = self._terms(values), STEP * self.scales(values)
+            steps[self.is_weight] /= 1 + values @ self.is_sharpness
             slopes = np.zeros((len(moving), len(here)))
             for row, k in zip(slopes, moving, strict=True):
                 step = steps[k] if values[k] + steps[k] <= self.most[k] else -steps[k]

@@ -115,8 +115,9 @@ class _Profile:
     ) -> None:
         self.surface, self.peak, self.k, self.reach = surface, peak, k, reach
         self.others = [j for j in range(len(peak.values)) if j != k]
-        self.has_error = covariances[k] > 0
-        self.error = math.sqrt(covariances[k]) if self.has_error else spread
+        self.error = math.sqrt(covariances[k]) if covariances[k] > 0 else spread
+        # A parameter on a bound has no covariance, but it may leave the bound as this one moves.
+        self.is_regular = covariances[k] > 0 and not np.isnan(covariances).any()
         # The way that all move with this one, near the peak.
         self.ridge = with_value(np.nan_to_num(covariances / covariances[k]), k, 1)
         self.visited = {float(peak.values[k]): peak}
@@ -126,7 +127,7 @@ class _Profile:
         centre, k = float(self.peak.values[self.k]), self.k
         bound = float((self.surface.most if side > 0 else self.surface.least)[k])
         step = side * max(self.reach * self.error, 1e-6 * self.surface.scales(self.peak.values)[k])
-        if self.has_error and abs(step) < abs(bound - centre):
+        if self.is_regular and abs(step) < abs(bound - centre):
             # With much data the peak is a parabola, and one look confirms it.
             root = self._root(self.surface.at(self.peak.values + step * self.ridge))
             if abs(root - self.reach) < 0.01 * self.reach:
@@ -136,7 +137,9 @@ class _Profile:
         while inner != bound:
             outer = centre + step if abs(step) < abs(bound - centre) else bound
             if self._excess(outer) > 0:
-                return float(brentq(self._excess, inner, outer, xtol=1e-3 * abs(outer - inner)))
+                scale = self.surface.likelihood.free[k].scale(min(inner, outer, key=abs))
+                accuracy = 1e-3 * min(abs(outer - inner), scale)
+                return float(brentq(self._excess, inner, outer, xtol=accuracy))
             inner, step = outer, 2.5 * step
         return bound
 

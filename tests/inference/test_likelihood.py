@@ -12,6 +12,7 @@ from scipy.stats import chi2
 from belief_samples.agents import RULES, Gaussian, Rule, weighted_average
 from belief_samples.inference import fit
 from belief_samples.model import SocialLearningModel
+from belief_samples.model.engine.replay import Replay
 
 pytestmark = pytest.mark.filterwarnings("ignore::belief_samples.model.AssumptionWarning")
 
@@ -59,8 +60,12 @@ def test_the_replay_is_the_models_round(rule, society, play):
     check_against_turns(with_gaps(play(6)), society | {"priors": {0: [0.8, 0.2]}}, rule, **held)
 
 
-def test_the_replay_with_gaussians_three_states_and_forgetting(society, play):
+def test_the_replay_with_gaussians_and_three_states(society, play):
     society |= {"states": ["A", "B", "C"], "likelihoods": {...: Gaussian([0, 0.5, 1])}}
+    check_against_turns(with_gaps(play(6)), society, "belief-samples")
+
+
+def test_the_replay_with_forgetting(society, play):
     check_against_turns(with_gaps(play(6)), society, "belief-samples", forgetting=0.3)
 
 
@@ -146,3 +151,23 @@ def test_a_rules_own_parameter_is_estimated_and_a_ridge_is_admitted(society, pla
     assert both.loc[["power", "sharpness"], ["estimate", "std_error"]].isna().all(axis=None)
     narrow = fit(data, **society, rules=rule, sharpness=1, bounds={"power": (0, 1)}).estimates
     assert list(narrow.loc[1, ["estimate", "note"]]) == [1, "on a bound"]
+
+
+def test_an_interval_lets_another_parameter_leave_its_bound(society, play):
+    data, arguments = play(seed=25, lapse=1), society | {"rules": "sampled-linear"}
+    result = fit(data, **arguments)
+    assert result.model().society.self_confidence[0] == 1
+    at_end = fit(data, **arguments, sharpness=result.estimates.loc[1, "high"])
+    drop = result.comparison["log_likelihood"][0] - at_end.comparison["log_likelihood"][0]
+    assert 2 * drop == pytest.approx(chi2.ppf(0.95, 1), abs=0.05)
+
+
+def test_the_search_follows_the_ridge_on_which_adaptive_becomes_log_linear(
+    society, play, monkeypatch
+):
+    data, replays, chances = play(rule="log-linear", sharpness=2), [], Replay.chances
+    monkeypatch.setattr(Replay, "chances", lambda *given: replays.append(1) or chances(*given))
+    result = fit(data, **society, rules=["adaptive", "log-linear"])
+    heights = result.comparison.set_index("rule")["log_likelihood"]
+    assert heights["adaptive"] > heights["log-linear"] - 0.01
+    assert len(replays) < 3_000

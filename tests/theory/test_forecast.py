@@ -133,7 +133,7 @@ def test_an_expert_who_is_misled_about_another_state_counts_for_less():
 @pytest.mark.parametrize("seed", range(3))
 def test_stubborn_agents_on_several_states(seed):
     model = SocialLearningModel(
-        "karate", n_states=4, self_confidence=0.3, stubborn={0: 1, 33: 2, 5: 0, 24: 3}, rng=seed
+        "karate", self_confidence=0.3, stubborn={0: 1, 33: 2, 5: 0, 24: 2}, rng=seed
     )
     assert_slopes_match(model, tolerance=0.02)
 

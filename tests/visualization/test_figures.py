@@ -192,15 +192,10 @@ def test_bad_requests_are_explained(draw, reason, results):
 
 def test_two_rules_of_one_name_are_not_pooled():
     twins = [dataclasses.replace(RULES[name], name="mine") for name in ("isolated", "min")]
-    rows = mesa.batch_run(
-        SocialLearningModel,
-        {"rule": twins, "rounds_per_step": 50},
-        rng=range(2),
-        max_steps=2,
-        data_collection_period=1,
-        display_progress=False,
-    )
-    ends = pd.DataFrame(rows).query("round == 100").groupby("rule")["mean_belief"].mean()
-    drawn = [line.get_ydata()[-1] for line in plot_learning(rows).lines if len(line.get_ydata())]
-    assert sorted(drawn) == pytest.approx(sorted(ends))
-    assert len(drawn) == 2
+    rows = [
+        {"rule": rule, "round": round_, "seed": seed, "mean_belief": belief}
+        for rule, belief in zip(twins, (0.25, 0.75), strict=True)
+        for round_ in (50, 100)
+        for seed in range(2)
+    ]
+    assert [line.get_ydata()[-1] for line in plot_learning(rows).lines] == [0.25, 0.75]

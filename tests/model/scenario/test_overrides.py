@@ -15,9 +15,13 @@ def test_reordering_the_states_keeps_what_is_said_of_each(name):
     states = [*stock.states[1:], stock.states[0]]
     model = SocialLearningModel.from_scenario(SCENARIOS / f"{name}.toml", states=states)
     assert states[model.true_state] == stock.states[stock.true_state]
-    for each in (stock, model):
-        each.open_round()
-    np.testing.assert_allclose(model.beliefs, np.roll(stock.beliefs, -1, axis=1))
+    old, new = stock.society, model.society
+    np.testing.assert_array_equal(new.likelihoods.table, np.roll(old.likelihoods.table, -1, axis=1))
+    np.testing.assert_array_equal(new.likelihoods.first, old.likelihoods.first)
+    np.testing.assert_array_equal(new.likelihoods.spread, old.likelihoods.spread)
+    np.testing.assert_allclose(new.log_priors, np.roll(old.log_priors, -1, axis=1))
+    held = [[it.states[k] if k >= 0 else None for k in it.stubborn] for it in (old, new)]
+    assert held[0] == held[1]
 
 
 def test_states_may_be_renamed_in_place_but_not_renamed_and_moved():
