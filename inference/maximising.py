@@ -109,7 +109,7 @@ def _climb_along(
     growth = np.outer(is_weight, is_sharpness @ axes / (1 + origin @ is_sharpness))
 
     def stretch(position: Floats) -> Floats:
-        return np.maximum(1 + growth @ position, 1e-12)
+        return np.asarray(np.maximum(1 + growth @ position, 1e-12))
 
     def visit(position: Floats) -> Point:
         nonlocal best
@@ -130,7 +130,7 @@ def _climb_along(
         if (point := visit(position)).height == -math.inf:
             return np.zeros(len(position))
         slopes = surface.derivatives(point.values, moving)[0] / stretch(position)
-        return (slopes * (point.values[moving] - origin)) @ growth - slopes @ axes
+        return np.asarray((slopes * (point.values[moving] - origin)) @ growth - slopes @ axes)
 
     room = np.concatenate([origin - least, most - origin])
     walls = np.vstack([axes, -axes]) + room[:, None] * np.vstack([growth, growth])

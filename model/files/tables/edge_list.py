@@ -35,7 +35,7 @@ def read_list(columns: Columns, reading: Reading) -> Ties:
     n_named = np.bincount(rows, minlength=len(body))
     _check_lone_rows(body[n_named == 0], ends.source[0], as_lists, reading)
     if footer and options.missing is None:
-        raise ask_if_nobody(footer, "the table ends with text that could be a note")
+        raise ask_if_nobody(footer, "the last rows of the table could be notes")
     if not (options.source or options.target or options.layout or columns.is_declared):
         _check_same_people(columns, ends, named)
     who = f"{columns.label(*ends.source)} listens to {columns.label(*ends.targets)}"
