@@ -19,14 +19,17 @@ def checked_public_url(url: str) -> str:
             return url.rstrip("/") + "/"
     except ValueError:
         pass
-    raise InputError(f"--public-url must be like https://example.edu/game/, not {url!r:.80}.")
+    raise InputError(
+        f"--public-url must be an address such as https://example.edu/game/, not {url!r:.80}."
+    )
 
 
 def entrances(host: str, port: int, public_url: str | None, invitation: str) -> list[View]:
     """Looked up afresh, since the lecturer may move to another network to let the class in."""
     own, *others = addresses(host, port)
-    # A virtual machine or a container usually has an address from 172, and a hotspot 192.168.
-    others.sort(key=lambda url: ("//172." in url, "//192.168." not in url))
+    # On a network of its own virtual machines, this computer's address usually ends in .1 or
+    # begins with 172. On a hotspot it usually begins with 192.168.
+    others.sort(key=lambda url: (".1:" in url, "//172." in url, "//192.168." not in url))
     urls = [public_url] if public_url else [f"{url}/" for url in others or [own]]
     return [_entrance(url, invitation) for url in urls]
 

@@ -25,7 +25,7 @@ from .store import NotSavedError
 from .views import View, lecturer_view, phone_view
 
 PROJECTOR_REST = 0.1
-NOT_SAVED = "Not sent: the lecturer's computer cannot save. Try again in a moment."
+NOT_SAVED = "Not sent, because the lecturer's computer cannot save. Try again soon."
 
 
 class CodeError(InputError):
@@ -82,8 +82,9 @@ class Hub:
             greeting, room = LecturerGreeting.model_validate_json(text), self.room
             if not (same(greeting.secret, room.secret) or same(greeting.ticket, self.ticket)):
                 raise InputError(
-                    "This is the lecturer's screen, and its link works once. For a new link, close "
-                    "her other screens, stop the command and run it again. The game will carry on."
+                    "This is the lecturer's screen, and its link works once. To get a new link, "
+                    "close the lecturer's other screens, stop the command and run it again. "
+                    "The game will continue."
                 )
             self.ticket = ""
             self._screens.add(tab)
@@ -191,7 +192,7 @@ class Hub:
                 if player in self.room.names:
                     tab.refresh()
                 else:
-                    tab.dismiss("removed", "The lecturer has taken you out of the room.")
+                    tab.dismiss("removed", "The lecturer has removed you from the room.")
 
     def _refresh_screens(self) -> None:
         for tab in self._screens:

@@ -15,7 +15,7 @@ from .judging import RULES, conclusion
 
 
 class ByTheRule(NamedTuple):
-    """By round and seat, had a bot sat in every seat."""
+    """By round and seat, what would have happened with a bot in every seat."""
 
     actions: Integers
     belief_in_truth: Floats

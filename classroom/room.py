@@ -14,7 +14,7 @@ from .limits import MAX_NICKNAME, MAX_PLAYERS
 from .setups import Setup
 from .store import NotSavedError, Store
 
-# After this long, whoever was in the room is taken to have gone home, unless a game is on.
+# After this long, whoever was in the room is assumed to have left, unless a game is on.
 NEXT_CLASS_SECONDS = 6 * 3600
 
 
@@ -88,7 +88,7 @@ class Room:
         if self.locked:
             raise InputError("The room is locked. Ask the lecturer to let you in.")
         if len(self.names) >= MAX_PLAYERS:
-            raise InputError(f"The room is full: it takes {MAX_PLAYERS} players.")
+            raise InputError(f"The room is full. The limit is {MAX_PLAYERS} players.")
         name, key = self._checked_name(nickname), _key(secret)
         with self._saving():
             player = self.store.write("INSERT INTO players (key, name) VALUES (?, ?)", key, name)
@@ -137,7 +137,7 @@ class Room:
         name = " ".join(unicodedata.normalize("NFC", nickname).split())
         kinds = {unicodedata.category(it) for it in name if it not in "\u200c\u200d"}
         if not any(kind[0] in "LNSP" for kind in kinds) or len(name) > MAX_NICKNAME:
-            raise InputError(f"A nickname has 1 to {MAX_NICKNAME} characters.")
+            raise InputError(f"A nickname must have 1 to {MAX_NICKNAME} characters.")
         if kinds & {"Cc", "Cf", "Cs"}:
             raise InputError("That nickname has a hidden character. Please type it again.")
         if any(it.casefold() == name.casefold() for p, it in self.names.items() if p != but_for):
@@ -161,7 +161,7 @@ class Room:
     def start(self, setup: str, rounds: int, timer: int) -> None:
         self._check_no_game_on()
         if setup not in self.setups:
-            raise InputError("That game is not on offer. Reload this page.")
+            raise InputError("That game is not available. Reload this page.")
         with self._saving():
             game = Game.create(self.store, self.setups[setup], len(self.names), rounds, timer)
             self._show(game)
@@ -178,7 +178,7 @@ class Room:
                         game.answer(player, round_number, state)
 
     def awaited(self) -> list[int]:
-        """The players yet to answer, but for those who missed the last round and are still away."""
+        """Who has not answered, except those who missed the last round and are still away."""
         if not (game := self.game_on):
             return []
         return [
@@ -223,7 +223,7 @@ class Room:
     def reveal(self, number: int) -> None:
         self._check_no_game_on()
         if not self.store.read("SELECT 1 FROM games WHERE id = ?", number):
-            raise InputError("There is no such game.")
+            raise InputError("That game does not exist. Reload this page.")
         with self._saving():
             game = Game(self.store, number)
             game.enter("revealed")

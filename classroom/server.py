@@ -8,8 +8,8 @@ import subprocess
 import sys
 import threading
 import webbrowser
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import uvicorn
@@ -44,8 +44,8 @@ def listen_as_before(room: Room, host: str, port: int | None) -> socket.socket:
         except InputError:
             if room.game_on:
                 raise InputError(
-                    f"The unfinished game's phones expect port {room.port}, which is not free on "
-                    f"{host}. Stop the program that has it, or choose another --port."
+                    f"The phones in the unfinished game use port {room.port}, which is not free on "
+                    f"{host}. Stop the program that uses it, or choose another --port."
                 ) from None
     listener = listen(host, port)
     room.remember_port(listener.getsockname()[1])
@@ -62,7 +62,9 @@ def serve(room: Room, listener: socket.socket, public_url: str | None, browse: b
     print(f"Your screen is at {link} (the link works once)")
     print(f"Students join at {hub.entrances(room.invitation)[0]['address']} with code {room.code}")
     print(
-        f"Games are kept in {room.store.path}. Ctrl-C stops; the same command resumes.", flush=True
+        f"Games are kept in {room.store.path}. Press Ctrl-C to stop. "
+        "Run the same command to resume.",
+        flush=True,
     )
     if browse:
         threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
@@ -70,6 +72,7 @@ def serve(room: Room, listener: socket.socket, public_url: str | None, browse: b
         application(hub),
         log_level="error",
         loop="asyncio",
+        lifespan="off",
         ws_max_size=MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,
         ws_ping_interval=5,
@@ -77,7 +80,24 @@ def serve(room: Room, listener: socket.socket, public_url: str | None, browse: b
         timeout_graceful_shutdown=1,
     )
     with _compiling_the_fit(state_counts), suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        _Server(config, hub, host, port).run([listener])
+
+
+class _Server(uvicorn.Server):
+    """On Windows, asyncio closes the listening socket if a phone drops out while it connects."""
+
+    def __init__(self, config: uvicorn.Config, hub: Hub, host: str, port: int) -> None:
+        super().__init__(config)
+        self.hub, self.address = hub, (host, port)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self.hub.settle()
+
+    async def on_tick(self, counter: int) -> bool:
+        if not any(it.fileno() >= 0 for server in self.servers for it in server.sockets):
+            await self.startup([listen(*self.address)])
+        return await super().on_tick(counter)
 
 
 def _allow_a_socket_for_everyone() -> None:
@@ -119,18 +139,13 @@ def application(hub: Hub) -> Starlette:
         if not same(request.headers.get("authorization", ""), f"Bearer {room.secret}"):
             raise HTTPException(403)
         if not room.game or room.game.phase != "revealed":
-            raise HTTPException(409, "The results come with the reveal.")
+            raise HTTPException(409, "The results are available after you press Reveal.")
         results = Results(room.game)
         if not (make := results.files().get(request.path_params["name"])):
             raise HTTPException(404)
         content = await asyncio.to_thread(make)
         kind = Response if isinstance(content, str) else JSONResponse
         return kind(content, headers={"Cache-Control": "no-store"})
-
-    @asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        hub.settle()
-        yield
 
     files = {it.relative_to(STATIC).as_posix(): it for it in STATIC.rglob("*.*")}
     files["dom.js"] = Path(page.__file__).with_name("static") / "base" / "dom.js"
@@ -144,7 +159,7 @@ def application(hub: Hub) -> Starlette:
             if file.suffix in MEDIA_TYPES
         ),
     ]
-    return Starlette(routes=routes, lifespan=lifespan)
+    return Starlette(routes=routes)
 
 
 def _sender(file: Path) -> Callable[[Request], Awaitable[Response]]:

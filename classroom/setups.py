@@ -1,4 +1,4 @@
-"""The games on offer. Each becomes a scenario with numbered seats, enough for those who came."""
+"""The available games. Each becomes a scenario with numbered seats, enough for those who came."""
 
 import math
 import warnings
@@ -82,7 +82,9 @@ def _repeated(society: Society, groups: int) -> Arguments:
 
 def own_setup(path: Path) -> Setup:
     if path.suffix.lower() != ".toml":
-        raise InputError(f"{path.name} is not a scenario (.toml). A scenario can name a network.")
+        raise InputError(
+            f"{path.name} is not a scenario (.toml). To use a network file, name it in a scenario."
+        )
     scenario = open_scenario(path, max_agents=MAX_PLAYERS)
     arguments = scenario.arguments
     _check_playable(SocialLearningModel(**arguments), path.name)
@@ -110,8 +112,8 @@ def _check_playable(model: SocialLearningModel, name: str) -> None:
     }
     if found := [key for key, is_set in extras.items() if is_set]:
         raise InputError(
-            f"{name} sets {some_of(found)}, but the game plays the paper's own rule and round. "
-            "Take that out of the scenario."
+            f"{name} sets {some_of(found)}, but the game uses only the paper's rule, without "
+            "options or events. Remove that from the scenario."
         )
     sizes = {
         "states": (society.n_states, MAX_STATES),
@@ -119,9 +121,9 @@ def _check_playable(model: SocialLearningModel, name: str) -> None:
     }
     for what, (size, most) in sizes.items():
         if size > most:
-            raise InputError(f"{name} has {size:,} {what}, and a phone shows up to {most}.")
+            raise InputError(f"{name} has {size:,} {what}, but a phone can show at most {most}.")
     if (society.stubborn >= 0).all():
-        raise InputError(f"Everyone in {name} is stubborn, which leaves no seat for a player.")
+        raise InputError(f"Everyone in {name} is stubborn, so there is no seat for a player.")
 
 
 def _box(network: str, accuracies: list[float]) -> Arguments:
@@ -157,12 +159,12 @@ READY = {
     ),
     "experts": _ready(
         "A few experts",
-        "A quarter get clues that are right 80% of the time, and the rest get none.",
+        "A quarter of the players get clues that are right 80% of the time. The others get none.",
         society=_few_experts,
     ),
     "communities": _ready(
         "Two communities",
-        "One half gets clues that are right 70% of the time. One tie leads to the other half.",
+        "One half gets clues that are right 70% of the time. One edge joins the two halves.",
         society=_two_communities,
     ),
 }

@@ -62,10 +62,12 @@ class Store:
             except filelock.Timeout:
                 raise InputError(
                     f"{path} is in use by a classroom that is still running. "
-                    "Stop that one, or give this one another --store."
+                    "Stop that classroom, or choose another --store."
                 ) from None
             except sqlite3.Error as error:
-                raise InputError(f"Cannot keep games in {path}: {error}.") from None
+                raise InputError(
+                    f"Cannot keep games in {path}: {error}. Choose another --store."
+                ) from None
             self.close = stack.pop_all().close
 
     def _prepare(self) -> None:
@@ -76,8 +78,8 @@ class Store:
             raise InputError(f"{self.path} is another program's database. Choose another --store.")
         if (version := self.read("PRAGMA user_version")[0][0]) > VERSION:
             raise InputError(
-                f"{self.path} has format {version}, and this release reads up to {VERSION}. "
-                "Upgrade belief-samples, or choose another --store."
+                f"{self.path} has format {version}, but this release reads only formats up to "
+                f"{VERSION}. Upgrade belief-samples, or choose another --store."
             )
         self.connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
 
@@ -93,8 +95,8 @@ class Store:
                 self.write("UPDATE room SET written = ?", time.time())
         except sqlite3.OperationalError as error:
             raise NotSavedError(
-                f"Cannot save to {self.path.name}: {error}. Nothing that was shown as sent is "
-                "lost. Make room on that disk, and carry on."
+                f"Cannot save to {self.path.name}: {error}. Every answer that was shown as sent is "
+                "saved. Free some space on that disk, and then continue."
             ) from None
 
     def write(self, statement: str, *values: object) -> int:

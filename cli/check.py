@@ -1,4 +1,4 @@
-"""Say, without simulating, whether a society learns, who is slowest and what would help."""
+"""Predict whether a society learns, which agent is slowest, and what would help."""
 
 import argparse
 import warnings
@@ -17,7 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--brief",
         action="store_true",
-        help="skip the rounds to 99%% and the best new expert, which are slow in a huge society",
+        help="do not compute the rounds needed to reach 99%% or the best place for a new expert, "
+        "which is slow in a very large society",
     )
 
 
@@ -49,7 +50,7 @@ def _describe(model: "SocialLearningModel", placed: bool) -> list[str]:
     listening = society.self_confidence[society.self_confidence < 1]
     confidence = f"{least:.3g}" if least == most else f"from {least:.3g} to {most:.3g}"
     if listening.size and listening.max() == least < most:
-        confidence = f"{least:.3g} (1 for those who listen to nobody)"
+        confidence = f"{least:.3g} (1 for agents who listen to nobody)"
     informed = society.likelihoods.tells_apart(society.true_state).any(axis=1).nonzero()[0]
     experts = counted(len(informed), "expert")
     if informed.size:
@@ -57,20 +58,21 @@ def _describe(model: "SocialLearningModel", placed: bool) -> list[str]:
     lines = [
         f"{counted(society.n_agents, 'agent')} under the rule {model.rule.name!r}, with "
         f"self-confidence {confidence}.",
-        f"States {some_of(society.states)}; the truth is {society.states[society.true_state]!r}.",
+        f"The states are {some_of(society.states)}. "
+        f"The true state is {society.states[society.true_state]!r}.",
         f"{experts}.",
     ]
     for name, values in society.options.items():
         low, high = values.min(), values.max()
         lines.insert(
             -1,
-            f"{name.capitalize()} "
+            f"The option {name} is "
             + (f"{low:g}." if low == high else f"from {low:g} to {high:g}."),
         )
     if placed and informed.size:
         lines[-1] += (
-            f" They were placed at random (--seed {model.seed}), and who learns how fast depends "
-            "on where they are. A scenario file can name them."
+            f" They were placed at random (--seed {model.seed}), and their places affect how fast "
+            "each agent learns. You can choose them in a scenario file."
         )
     return lines
 

@@ -1,7 +1,8 @@
-"""Fit the rules to a table of who saw and said what.
+"""Fit the rules to a table of recorded signals and declarations.
 
-DATA has the columns round, node, signal, action and perhaps human. FILE is a scenario that says who
-listens to whom and what the signals mean. A classroom's file of games, as DATA, needs no FILE.
+DATA has the columns round, node, signal and action, and it may have the column human. FILE is a
+scenario that gives the network and the likelihoods of the signals. If DATA is the file in which
+`belief-samples classroom` saves its games, you need no FILE.
 
 examples:
   belief-samples fit rounds.csv class.toml
@@ -16,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 from .model_options import BY_AGENT, option_overrides
 from .options import add_society_arguments, described_society, names_a_scenario
 from .outputs import add_overwrite_argument, check_nothing_is_lost, check_writable
+from .paths import typed_path
 from .plot import FORMATS
 from .printing import say
 from .reading import FLAGS, flag
@@ -28,32 +30,65 @@ HELD = ("self_confidence", "sharpness", "lapse", "forgetting")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", type=Path, help="a CSV file or a workbook")
+    parser.add_argument(
+        "data",
+        metavar="DATA",
+        type=typed_path,
+        help="a CSV file, a workbook, or a file of classroom games",
+    )
     add = parser.add_argument_group(
-        "the fit", "A flag such as --lapse 0.1 holds that parameter at its value."
+        "the fit", "A flag such as --lapse 0.1 fixes that parameter at the given value."
     ).add_argument
-    add("--rules", metavar="NAMES", help="such as belief-samples,isolated (default: all)")
+    add(
+        "--rules",
+        metavar="NAMES",
+        help="the rules to fit, such as belief-samples,isolated (default: all)",
+    )
     add(
         "--free",
         metavar="NAMES",
-        help="any of self_confidence, sharpness, lapse, forgetting and a rule's own, or none "
-        "(default: self_confidence, sharpness and a rule's own)",
+        help="the parameters to estimate: any of self_confidence, sharpness, lapse, forgetting "
+        "and a rule's own parameters, or none (default: all except lapse and forgetting)",
     )
-    add("--bounds", action="append", metavar="NAME=LOW:HIGH", help="narrow the search")
+    add(
+        "--bounds",
+        action="append",
+        metavar="NAME=LOW:HIGH",
+        help="search for this parameter only between LOW and HIGH",
+    )
     add(
         "--held-out",
         choices=("groups", "people", "none"),
-        help="what to cross-validate over (default: groups if there are enough, or else people)",
+        help="what to leave out in cross-validation "
+        "(default: groups if there are enough, otherwise people)",
     )
-    add("--cluster", action="store_true", help="allow for dependence within each group")
+    add(
+        "--cluster",
+        action="store_true",
+        help="compute errors that allow for dependence within each group",
+    )
     add = parser.add_argument_group("output").add_argument
-    add("--people", action="store_true", help="add a line for each person, with her best rule")
-    add("--figure", type=Path, metavar="FILE", help="draw observed and predicted declarations")
-    add("--save", type=Path, metavar="FILE", help="write the best rule's society as a scenario")
+    add("--people", action="store_true", help="also print the best rule for each person")
+    add(
+        "--figure",
+        type=typed_path,
+        metavar="FILE",
+        help="plot the observed and predicted declarations",
+    )
+    add("--save", type=typed_path, metavar="FILE", help="save the best fit as a scenario")
     add_overwrite_argument(parser)
     add = parser.add_argument_group("reading the data").add_argument
-    add("--column", action="append", metavar="ROLE=NAME", help="such as action=guess; repeat it")
-    add("--signals", metavar="NAMES", help="in the order of a likelihood's columns, as in red,blue")
+    add(
+        "--column",
+        action="append",
+        metavar="ROLE=NAME",
+        help="the name of a column in DATA, such as action=guess; may be repeated",
+    )
+    add(
+        "--signals",
+        metavar="NAMES",
+        help="the signals in the order of the likelihood's columns, such as red,blue",
+    )
     for name in READING:
         add(flag(f"data_{name}"), help=FLAGS[name][0], **FLAGS[name][1])
     add_society_arguments(parser)
@@ -66,7 +101,9 @@ def run(args: argparse.Namespace) -> None:
 
     game = None if args.file or args.network else read_game(args.data)
     if not (args.file or args.network or game):
-        raise InputError("Say who listens to whom: name a scenario after the data.")
+        raise InputError(
+            "The fit needs to know who listens to whom. Name a scenario file after the data file."
+        )
     if args.rule and args.rules:
         raise InputError("Give --rule or --rules, not both.")
     arguments, report, files = described_society(_society_flags(args), rule_may_change=True)
@@ -91,7 +128,7 @@ def run(args: argparse.Namespace) -> None:
         code=args.code,
         **held,
     )
-    show(result, args)
+    _show(result, args)
 
 
 def _society_flags(args: argparse.Namespace) -> argparse.Namespace:
@@ -102,14 +139,14 @@ def _society_flags(args: argparse.Namespace) -> argparse.Namespace:
 
     flags = vars(args) | {"rule": None, "delta": None, "set": None}
     if args.code and not args.agent_class:
-        path = Path(args.file or args.network).expanduser()
+        path = typed_path(args.file or args.network)
         table = read_toml(path, MAX_FILE_BYTES) if names_a_scenario(args) else {}
         if table.get("rule") in (None, *RULES):
             flags["code"] = None
     return argparse.Namespace(**flags)
 
 
-def show(result: "Fit", args: argparse.Namespace) -> None:
+def _show(result: "Fit", args: argparse.Namespace) -> None:
     print(result.table(), end="\n\n")
     if args.people:
         print(result.people_table(), end="\n\n")
@@ -147,9 +184,11 @@ def _own_parameters(args: argparse.Namespace) -> dict[str, Any]:
     unset = dict.fromkeys((*BY_AGENT, "event", "agent_class"))
     given = option_overrides(argparse.Namespace(**unset, set=args.set), None)
     if args.delta is not None and given.setdefault("delta", args.delta) != args.delta:
-        raise InputError("delta is given twice. Keep one.")
+        raise InputError("delta is given by both --delta and --set. Remove one.")
     for name in given.keys() & {"data", *(fit.__kwdefaults__ or ())}:
-        raise InputError(f"--set {name}: a rule's parameter cannot have that name in a fit.")
+        raise InputError(
+            f"--set {name}: the fit uses that name itself. Rename your rule's parameter."
+        )
     return given
 
 
@@ -169,4 +208,4 @@ def _bounds(text: str) -> tuple[float, float]:
     try:
         return float(low), float(high)
     except ValueError:
-        raise InputError("--bounds takes NAME=LOW:HIGH, as in keep=0:1.") from None
+        raise InputError("--bounds takes NAME=LOW:HIGH, such as keep=0:1.") from None

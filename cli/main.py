@@ -1,8 +1,9 @@
-"""A laboratory for social learning on networks. With no command, it opens the page."""
+"""A laboratory for social learning on networks. Without a command, it opens the page."""
 
 import argparse
 import difflib
 import importlib
+import io
 import logging
 import os
 import re
@@ -36,6 +37,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    _print_any_character()
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "app")
@@ -48,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         print(f"belief-samples {version('belief-samples')}")
         return 0
-    _treat_as_ctrl_c("SIGTERM", "SIGHUP")
+    _treat_as_ctrl_c("SIGTERM", "SIGHUP", "SIGBREAK")
     try:
         return _run(args)
     except KeyboardInterrupt:
@@ -56,17 +58,25 @@ def main(argv: Sequence[str] | None = None) -> int:
         return INTERRUPTED
 
 
+def _print_any_character() -> None:
+    """Windows would write to a file or a pipe in an encoding that lacks most letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
 def _treat_as_ctrl_c(*names: str) -> None:
-    """A batch system or a closed terminal ends a job so. What is finished is then saved."""
+    """A batch system or a closed terminal sends these. The finished work is then saved."""
     for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
-        if signal.getsignal(number) == signal.SIG_DFL:  # as it is not under nohup
+        if signal.getsignal(number) == signal.SIG_DFL:  # nohup sets another action
             signal.signal(number, signal.default_int_handler)
 
 
 def _refuse(parser: argparse.ArgumentParser, word: str) -> NoReturn:
     closest = difflib.get_close_matches(word, re.findall(r"--[\w-]+", parser.format_help()), n=1)
     remedy = f"Did you mean {closest[0]}?" if closest else f"See {parser.prog} --help."
-    parser.exit(2, f"error: {word!r} is not an option here. {remedy}\n")
+    parser.exit(2, f"error: {word!r} is not an option of this command. {remedy}\n")
 
 
 def _run(args: argparse.Namespace) -> int:
@@ -80,15 +90,15 @@ def _run(args: argparse.Namespace) -> int:
         status = args.run(args) or 0
         sys.stdout.flush()
     except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would flush again on exit.
+        # The reader, such as `head`, has closed the pipe. Python would flush again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
     except MemoryError:
-        remedy = "Use fewer agents, states or recorded rows, or a machine with more."
-        print(f"error: This ran out of memory. {remedy}", file=sys.stderr)
+        remedy = "Use fewer agents, states or recorded rows, or a computer with more memory."
+        print(f"error: The command ran out of memory. {remedy}", file=sys.stderr)
         return 2
     except OSError as error:
         reason = f"{error.filename}: {error.strerror}" if error.filename else error

@@ -1,18 +1,19 @@
 """The flags for the model's options, its events, and code of the user's own."""
 
 import argparse
-from pathlib import Path
 from typing import Any
 
 from .numbers import count
+from .paths import typed_path
 
 BY_AGENT = {
-    "samples": "declarations a round (default: 1)",
-    "sharpness": "she declares from belief ^ this: inf is her best guess, -1 a lie (default: 1)",
-    "lapse": "the chance that a declaration is a uniform guess (default: 0)",
-    "silence": "the chance that she says nothing in a round (default: 0)",
-    "loss": "the chance that she misses a neighbour's message (default: 0)",
-    "forgetting": "the share of her counts that she forgets each round (default: 0)",
+    "samples": "the number of declarations in each round (default: 1)",
+    "sharpness": "the power to which an agent raises her belief before she samples it; "
+    "with inf she declares the most likely state, and with -1 she lies (default: 1)",
+    "lapse": "the probability that a declaration is chosen uniformly at random (default: 0)",
+    "silence": "the probability that an agent declares nothing in a round (default: 0)",
+    "loss": "the probability that an agent misses a neighbour's message (default: 0)",
+    "forgetting": "the fraction of her counts that an agent forgets in each round (default: 0)",
 }
 
 
@@ -20,15 +21,16 @@ def add_code_argument(parser: Any) -> None:
     parser.add_argument(
         "--code",
         action="append",
-        type=Path,
+        type=typed_path,
         metavar="FILE",
-        help="a Python file with your own rules, agent classes or measures; it is run",
+        help="a Python file to run, with your own rules, agent classes or measures",
     )
 
 
 def add_option_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group(
-        "options of the model", "VALUE is for everyone, and NODE=VALUE for one agent. Repeat any."
+        "options of the model",
+        "Give VALUE for all agents, or NODE=VALUE for one agent. Each flag may be repeated.",
     )
     for name, help_text in BY_AGENT.items():
         group.add_argument(f"--{name}", action="append", metavar="VALUE", help=help_text)
@@ -36,13 +38,20 @@ def add_option_arguments(parser: argparse.ArgumentParser) -> None:
         "--event",
         action="append",
         metavar="ROUND:KEY=VALUE",
-        help="after that round, change true_state, network, self_confidence or stubborn, as in "
+        help="after that round, change true_state, network, self_confidence or stubborn, such as "
         "1000:true_state=1 or 50:stubborn=33=1",
     )
     group = parser.add_argument_group("your own code")
     add_code_argument(group)
-    group.add_argument("--set", action="append", metavar="NAME=NUMBER", help="a rule's parameter")
-    group.add_argument("--agent-class", action="append", metavar="NAME", help="or NODE=NAME")
+    group.add_argument(
+        "--set", action="append", metavar="NAME=NUMBER", help="set a parameter of your rule"
+    )
+    group.add_argument(
+        "--agent-class",
+        action="append",
+        metavar="NAME",
+        help="your class for all agents, or NODE=NAME for one agent",
+    )
 
 
 def has_options(args: argparse.Namespace) -> bool:
@@ -65,7 +74,7 @@ def option_overrides(args: argparse.Namespace, code: Any) -> dict[str, Any]:
     for text in args.set or ():
         name, _, value = text.partition("=")
         if name in MODEL_ARGUMENTS - {"delta"} or name in given or not value:
-            raise InputError("--set takes each parameter of your rule once, as in --set power=2.")
+            raise InputError("--set takes each parameter of your rule once, such as --set power=2.")
         given[name] = _number(f"--set {name}", value)
     return given
 
@@ -76,7 +85,7 @@ def _by_agent(flag: str, texts: list[str], convert: Any) -> Any:
     values: dict[Any, Any] = {}
     for node, named, value in (text.rpartition("=") for text in texts):
         if (key := node if named else ...) in values:
-            raise InputError(f"{flag} is given twice for {node or 'everyone'}. Keep one.")
+            raise InputError(f"{flag} is given twice for {node or 'everyone'}. Remove one.")
         values[key] = convert(value)
     return values[...] if list(values) == [...] else values
 
@@ -91,7 +100,7 @@ def _number(flag: str, text: str) -> float:
 
 
 def _events(texts: list[str]) -> list[dict[str, Any]]:
-    """Those of one round become one event, so that several can name a stubborn agent each."""
+    """The flags of one round become one event, so that each can name a stubborn agent."""
     from ..common.errors import InputError
 
     by_round: dict[int, dict[str, list[str]]] = {}
@@ -101,7 +110,7 @@ def _events(texts: list[str]) -> list[dict[str, Any]]:
         try:
             changes = by_round.setdefault(count(when if is_set else ""), {})
         except argparse.ArgumentTypeError:
-            raise InputError("--event takes ROUND:KEY=VALUE, as in 1000:true_state=1.") from None
+            raise InputError("--event takes ROUND:KEY=VALUE, such as 1000:true_state=1.") from None
         changes.setdefault(key.replace("-", "_"), []).append(value)
     return [
         {"round": when} | {key: _change(key, values) for key, values in changes.items()}
@@ -118,7 +127,7 @@ def _change(key: str, values: list[str]) -> Any:
     if key == "stubborn":
         return {} if values == [""] else stubborn_pairs(flag, values)
     if len(values) > 1:
-        raise InputError(f"{flag} is given twice for one round. Keep one.")
+        raise InputError(f"{flag} is given twice for one round. Remove one.")
     return values[0]
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from .model_options import add_option_arguments, has_options, option_overrides, stubborn_pairs
 from .numbers import count
+from .paths import typed_path
 from .reading import add_reading_arguments, flag, reading_options
 
 # Written out because importing them would slow --help. A test keeps them true.
@@ -38,37 +39,64 @@ def add_society_arguments(parser: argparse.ArgumentParser) -> None:
         "file", nargs="?", metavar="FILE", help="a scenario (.toml) or a network file"
     )
     source.add_argument(
-        "--network", metavar="NAME", help=f"a file, or one of: {NETWORKS} (default: karate)"
+        "--network", metavar="NAME", help=f"a network file, or one of: {NETWORKS} (default: karate)"
     )
-    add = parser.add_argument_group("the society", "These override a scenario.").add_argument
+    add = parser.add_argument_group(
+        "the society", "These flags override the values in a scenario."
+    ).add_argument
     add(
         "--agents",
         "--n-agents",
         dest="n_agents",
         type=count,
         metavar="N",
-        help="size of a generated network (default: 30)",
+        help="the number of agents in a generated network (default: 30)",
     )
-    add("--rule", help=f"one of: {RULES}, or one from --code (default: belief-samples)")
-    add("--self-confidence", type=float, metavar="A", help="a_ii, from 0 to 1 (default: 0.1)")
+    add("--rule", help=f"one of: {RULES}, or a rule from --code (default: belief-samples)")
+    add(
+        "--self-confidence",
+        type=float,
+        metavar="A",
+        help="the weight a_ii that an agent gives to herself, from 0 to 1 (default: 0.1)",
+    )
     add(
         "--states",
         "--n-states",
         metavar="N|NAMES",
-        help="how many, or names such as rain,sun (default: 3)",
+        help="the number of states, or their names, such as rain,sun (default: 3)",
     )
-    add("--true-state", metavar="STATE", help="a name or a position (default: 0)")
+    add(
+        "--true-state",
+        metavar="STATE",
+        help="the true state's name, or its position counted from 0 (default: 0)",
+    )
     add(
         "--experts",
         dest="n_experts",
         type=count,
         metavar="N",
-        help="how many to place (default: a fifth of the agents)",
+        help="the number of experts (default: a fifth of the agents)",
     )
-    add("--accuracy", type=float, metavar="P", help="of an expert's signal (default: 0.7)")
-    add("--stubborn", action="append", metavar="NODE=STATE", help="may be given several times")
-    add("--delta", type=float, help="step size of the adaptive rule (default: 0.1)")
-    add("--seed", dest="rng", type=count, metavar="N", help="(default: a new one, which is shown)")
+    add(
+        "--accuracy",
+        type=float,
+        metavar="P",
+        help="the probability that an expert's signal is correct (default: 0.7)",
+    )
+    add(
+        "--stubborn",
+        action="append",
+        metavar="NODE=STATE",
+        help="make this agent always declare this state; may be repeated",
+    )
+    add("--delta", type=float, help="the step size of the adaptive rule (default: 0.1)")
+    add(
+        "--seed",
+        dest="rng",
+        type=count,
+        metavar="N",
+        help="the random seed (default: a new one, which is printed)",
+    )
     add_option_arguments(parser)
     add_reading_arguments(parser)
 
@@ -102,12 +130,12 @@ def described_society(args: argparse.Namespace, rule_may_change: bool = False) -
 
         loaded, reading = load_network(source, warn=False, **reading), {}
         described = Described(
-            {"network": loaded.network} | overrides, loaded.report, [Path(source)]
+            {"network": loaded.network} | overrides, loaded.report, [typed_path(source)]
         )
     if reading:
         raise InputError(
-            f"{flag(next(iter(reading)))} applies to a network file, and {source} is not one. "
-            "A scenario gives such options in its own network table."
+            f"{flag(next(iter(reading)))} applies to a network file, but {source} is not one. "
+            "In a scenario, put such options in the network table."
         )
     for name, why in unused_arguments(described.arguments).items():
         if name in overrides and not (name == "delta" and rule_may_change):
@@ -116,18 +144,19 @@ def described_society(args: argparse.Namespace, rule_may_change: bool = False) -
     arguments = described.arguments
     if args.code and isinstance(arguments.get("rule", ""), str) and "agent_class" not in arguments:
         raise InputError(
-            "--code would have no effect. Choose from it with --rule or --agent-class."
+            "--code would have no effect. Use --rule or --agent-class to choose something from "
+            "that file."
         )
     cannot_leap = args.rule and not prepare(find_rule(arguments["rule"])).habits.rests_on_totals
     if cannot_leap or args.forgetting or args.agent_class:
-        arguments.pop("leap_factor", None)  # it went with the scenario as it was
+        arguments.pop("leap_factor", None)  # these flags rule out the leaps that it asks for
     return described._replace(
         files=[*described.files, *(args.code or ()), *_event_files(overrides)]
     )
 
 
 def _event_files(overrides: dict[str, Any]) -> list[Path]:
-    return [Path(event["network"]) for event in overrides.get("events", ()) if "network" in event]
+    return [typed_path(it["network"]) for it in overrides.get("events", ()) if "network" in it]
 
 
 def names_a_scenario(args: argparse.Namespace) -> bool:
@@ -135,7 +164,6 @@ def names_a_scenario(args: argparse.Namespace) -> bool:
 
 
 def _overrides(args: argparse.Namespace) -> dict[str, Any]:
-
     given = {name: value for name in MODEL_OPTIONS if (value := getattr(args, name)) is not None}
     if args.states is not None:
         given |= {"n_states": None, "states": None}

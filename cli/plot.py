@@ -7,6 +7,7 @@ from typing import Any
 from .model_options import add_code_argument
 from .numbers import count
 from .outputs import add_overwrite_argument
+from .paths import typed_path
 
 FIGURES = ("learning", "error", "bits", "mislearning", "waiting", "heat-map", "network")
 FORMATS = ("pdf", "svg", "png")
@@ -15,15 +16,20 @@ DEFAULT_FORMATS = ("pdf", "png")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", metavar="DIR", type=Path, help="the folder that a sweep wrote")
-    add("--out", metavar="DIR", type=Path, help="where the figures go (default: DIR/figures)")
+    add("folder", metavar="DIR", type=typed_path, help="the folder that a sweep wrote")
+    add(
+        "--out",
+        metavar="DIR",
+        type=typed_path,
+        help="the folder for the figures (default: DIR/figures)",
+    )
     add(
         "--figure",
         nargs="+",
         action="extend",
         choices=FIGURES,
         metavar="NAME",
-        help=f"any of {', '.join(FIGURES)} (default: all that suit the sweep)",
+        help=f"the figures to draw: {', '.join(FIGURES)} (default: all that apply to the sweep)",
     )
     add(
         "--format",
@@ -32,10 +38,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=str.lower,
         choices=FORMATS,
         metavar="TYPE",
-        help=f"any of {', '.join(FORMATS)} (default: {' '.join(DEFAULT_FORMATS)})",
+        help=f"the file types: {', '.join(FORMATS)} (default: {' '.join(DEFAULT_FORMATS)})",
     )
     add(
-        "--by", metavar="NAME", help="the swept argument that colours the curves; others get panels"
+        "--by",
+        metavar="NAME",
+        help="the swept argument that sets the curves' colours; the others get separate panels",
     )
     add(
         "--where",
@@ -47,16 +55,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--column",
         metavar="NAME",
-        help="what the learning, bits and heat-map figures show: mean_belief (default), "
-        "min_belief, share_correct, mean_error, mean_log_odds, min_log_odds or your own",
+        help="the column in the learning, bits and heat-map figures: mean_belief (default), "
+        "min_belief, share_correct, mean_error, mean_log_odds, min_log_odds or your measure",
     )
     add("--until", metavar="ROUND", type=count, help="end the figures at this round")
-    add("--inputs", metavar="DIR", type=Path, help="the sweep file's folder, if it has moved")
+    add(
+        "--inputs",
+        metavar="DIR",
+        type=typed_path,
+        help="the folder of the sweep's input files, if they have moved",
+    )
     add(
         "--belief",
         type=float,
         metavar="P",
-        help="what all must pass in the waiting figure (default: 0.99)",
+        help="the belief in the true state that all agents must exceed in the waiting figure "
+        "(default: 0.99)",
     )
     add_code_argument(parser)
     add_overwrite_argument(parser)

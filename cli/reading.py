@@ -8,28 +8,43 @@ _YES_OR_NO: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
 _COLUMNS: dict[str, Any] = {"action": "append", "metavar": "COLUMN"}
 
 FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
-    "reverse": ("the second column listens to the first", _SWITCH),
-    "mutual": ("every tie runs both ways", _SWITCH),
-    "largest_component": ("keep only the largest strongly connected part", _SWITCH),
-    "unweighted": ("every tie weighs 1", _SWITCH),
-    "layout": ("what the table holds", {"choices": ("edges", "matrix", "lists")}),
-    "header": ("whether the first row is one", _YES_OR_NO),
-    "source": ("the listeners: a name, or a number from 1", _COLUMNS),
-    "target": ("those they listen to; repeat it for several", _COLUMNS),
-    "relation": ("the kind of tie to read, or all", {"action": "append", "metavar": "NAME"}),
-    "weight": ("the weights, or their attribute", {"metavar": "COLUMN"}),
-    "negative": ("what to do with negative ties", {"choices": ("drop", "absolute")}),
+    "reverse": ("reverse every edge, so that the second column listens to the first", _SWITCH),
+    "mutual": ("make every edge go in both directions", _SWITCH),
+    "largest_component": ("keep only the largest strongly connected component", _SWITCH),
+    "unweighted": ("give every edge the weight 1", _SWITCH),
+    "layout": (
+        "whether the table is a list of edges, a matrix or lists of neighbours",
+        {"choices": ("edges", "matrix", "lists")},
+    ),
+    "header": ("whether the first row holds the names of the columns", _YES_OR_NO),
+    "source": ("the column of the listeners: its name, or its number counted from 1", _COLUMNS),
+    "target": ("the column of the agents to whom they listen; may be repeated", _COLUMNS),
+    "relation": (
+        "the kind of edge to read, or all for every kind",
+        {"action": "append", "metavar": "NAME"},
+    ),
+    "weight": ("the column or attribute that holds the weights", {"metavar": "COLUMN"}),
+    "negative": (
+        "drop edges with a negative weight, or use the absolute value",
+        {"choices": ("drop", "absolute")},
+    ),
     "missing": (
-        "codes for nobody or no answer: NA, or 9,10",
+        "the codes that mean nobody or no answer, such as NA or 9,10",
         {"action": "append", "metavar": "CODE"},
     ),
-    "missing_weight": ("of an edge that has none", {"type": int, "choices": (0, 1)}),
+    "missing_weight": (
+        "the weight of an edge for which the file gives none",
+        {"type": int, "choices": (0, 1)},
+    ),
     "ignore_case": ("whether Ann, ANN and ann are one agent", _YES_OR_NO),
-    "sheet": ("of a workbook", {"metavar": "NAME"}),
-    "separator": ("between cells: a character, tab or space", {"metavar": "MARK"}),
-    "decimal": ("a point or a comma", {"choices": (".", ","), "metavar": "MARK"}),
-    "skip_rows": ("lines to skip at the top", {"type": int, "metavar": "N"}),
-    "encoding": ("if not UTF-8, such as cp1252", {"metavar": "NAME"}),
+    "sheet": ("the sheet to read from a workbook", {"metavar": "NAME"}),
+    "separator": (
+        "what separates the cells: a character, or the word tab or space",
+        {"metavar": "MARK"},
+    ),
+    "decimal": ("the decimal mark: a point or a comma", {"choices": (".", ","), "metavar": "MARK"}),
+    "skip_rows": ("the number of lines to skip at the top", {"type": int, "metavar": "N"}),
+    "encoding": ("the text encoding, such as cp1252 (default: UTF-8)", {"metavar": "NAME"}),
 }
 
 

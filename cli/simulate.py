@@ -13,7 +13,8 @@ from pathlib import Path
 from . import INTERRUPTED
 from .numbers import count
 from .options import add_society_arguments, described_society, describes_society
-from .outputs import add_overwrite_argument, check_nothing_is_lost, check_writable, is_same_file
+from .outputs import add_overwrite_argument, check_nothing_is_lost, check_writable
+from .paths import is_same_file, typed_path
 
 DEFAULT_ROUNDS = 10_000
 OUR_CSV = "round,mean_belief,"
@@ -27,29 +28,51 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=count,
         default=DEFAULT_ROUNDS,
         metavar="N",
-        help="the round to stop at, such as 5000 or 1e12 (default: %(default)s)",
+        help="the last round, such as 5000 or 1e12 (default: %(default)s)",
     )
     method = run.add_mutually_exclusive_group()
-    method.add_argument("--leap", action="store_true", help="approximate: reaches 1e15 in a moment")
-    method.add_argument("--exact", action="store_true", help="play each round, even for hours")
-    run.add_argument("--resume", type=Path, metavar="FILE", help="continue from this checkpoint")
+    method.add_argument(
+        "--leap",
+        action="store_true",
+        help="approximate the rounds, which is fast even for 1e15 of them",
+    )
+    method.add_argument(
+        "--exact", action="store_true", help="simulate every round, even if that takes hours"
+    )
+    run.add_argument(
+        "--resume", type=typed_path, metavar="FILE", help="continue from this checkpoint"
+    )
     add = parser.add_argument_group("output").add_argument
-    add("--csv", type=Path, metavar="FILE", help="write a row for each of 10 rounds a decade")
-    add("--every", type=count, metavar="N", help="record every N rounds instead")
+    add(
+        "--csv",
+        type=typed_path,
+        metavar="FILE",
+        help="write a table of the recorded rounds, 10 for each power of ten",
+    )
+    add("--every", type=count, metavar="N", help="record one round in every N instead")
     add(
         "--belief",
         type=float,
         metavar="P",
-        help="say when all pass this belief in the truth (default: 0.99)",
+        help="report when all agents exceed this belief in the true state (default: 0.99)",
     )
-    add("--per-agent", action="store_true", help="with --csv: a row for each agent at each")
+    add(
+        "--per-agent",
+        action="store_true",
+        help="with --csv, write a row for each agent in each recorded round",
+    )
     add(
         "--declarations",
-        type=Path,
+        type=typed_path,
         metavar="FILE",
-        help="write each agent's signal and declaration in every round, as fit reads them",
+        help="write each agent's signal and declaration in every round, in the format for fit",
     )
-    add("--save", type=Path, metavar="FILE", help="write a checkpoint at the end, or on Ctrl-C")
+    add(
+        "--save",
+        type=typed_path,
+        metavar="FILE",
+        help="write a checkpoint at the end, or on Ctrl-C",
+    )
     add_overwrite_argument(parser)
 
 
@@ -74,7 +97,10 @@ def run(args: argparse.Namespace) -> int:
         and not args.save
         and (late := [it.round for it in model.events_to_come if it.round > args.rounds])
     ):
-        raise InputError(f"--event at round {late[0]:,} would have no effect. Raise --rounds.")
+        raise InputError(
+            f"--event at round {late[0]:,} would have no effect, because the run ends earlier. "
+            "Increase --rounds."
+        )
     leap = args.leap or (model.leap_factor is not None and not is_exact)
     simulation = Simulation(model, args.rounds, leap, args.per_agent, args.every, args.belief)
     if args.declarations:
@@ -100,15 +126,20 @@ def _check(args: argparse.Namespace) -> None:
     if args.per_agent and not args.csv:
         raise InputError("--per-agent needs --csv FILE.")
     if args.resume and describes_society(args):
-        raise InputError("--resume takes the society from the checkpoint. Leave its options out.")
+        raise InputError(
+            "--resume takes the society from the checkpoint. "
+            "Remove the flags that describe a society."
+        )
     if args.declarations and (args.leap or args.resume):
-        raise InputError("--declarations needs every round from 1, so no --leap or --resume.")
+        raise InputError(
+            "--declarations needs every round from round 1. Remove --leap and --resume."
+        )
     if args.overwrite and not (args.csv or args.save or args.declarations):
-        raise InputError("--overwrite needs --csv FILE or --save FILE, or --declarations FILE.")
+        raise InputError("--overwrite needs --csv FILE, --save FILE or --declarations FILE.")
 
 
 def _check_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> None:
-    """Before the run, so that none is played only to be lost."""
+    """Before the run, so that its results are not lost at the end."""
     if args.save:
         check_writable("--save", args.save, inputs)
         if not (args.overwrite or (args.resume and is_same_file(args.save, args.resume))):

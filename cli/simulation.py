@@ -38,7 +38,9 @@ class Simulation:
         stops = log_spaced_rounds(last) if every is None else evenly_spaced_rounds(last, every)
         self.stops = [stop for stop in stops if stop > model.round]
         if not self.stops:
-            raise InputError(f"--rounds must be past the checkpoint's round, {model.round:,}.")
+            raise InputError(
+                f"--rounds must be greater than the checkpoint's round, {model.round:,}."
+            )
         if leap:
             model.leap(model.round)  # refuses at once what cannot leap
         self.rows: list[dict[str, Any]] = []
@@ -53,12 +55,12 @@ class Simulation:
 
     def refuse_if_slow(self) -> None:
         remedy = (
-            "Add --leap to approximate them in moments"
+            "Add --leap to approximate them quickly"
             if self.model.can_leap
-            else f"{self.model.why_no_leap()}. Ask for fewer"
+            else f"{self.model.why_no_leap()}. Ask for fewer rounds"
         )
         rounds = self.stops[-1] - self.model.round
-        refuse_if_slow(self.model, rounds, f"{remedy}, or add --exact to play them all.")
+        refuse_if_slow(self.model, rounds, f"{remedy}, or add --exact to simulate them all.")
 
     def run(self) -> bool:
         """Whether the run reached its end. After Ctrl-C the rows so far are kept."""
@@ -96,11 +98,11 @@ class Simulation:
             agents = pd.DataFrame(np.concatenate(self.beliefs), columns=columns)
             nodes = pd.DataFrame({"node": pd.Series(self.model.nodes, dtype=object)})
             table = table.merge(nodes, how="cross").join(agents)
-        write_table(table, path)
+        _write_table(table, path)
 
     def write_declarations(self, path: Path) -> None:
         assert self.recorder
-        write_table(self.recorder.table(), path)
+        _write_table(self.recorder.table(), path)
 
     def summary(self) -> str:
         model, society = self.model, self.model.society
@@ -117,25 +119,29 @@ class Simulation:
                 f"{row['min_belief']:13.4f}  "
                 f"{row['share_correct']:12.0%}" + "  leaped" * row["leaped"]
             )
-        lines += ["", "Beliefs are in the true state. An agent is right if she ranks it first."]
+        lines += [
+            "",
+            "The table shows beliefs in the true state. "
+            "An agent is right if she ranks that state first.",
+        ]
         reached = (row["round"] for row in self.rows if row["min_log_odds"] > self.log_odds)
-        who = "All who are not stubborn" if (society.stubborn >= 0).any() else "All"
+        who = "All agents who are not stubborn" if (society.stubborn >= 0).any() else "All agents"
         if first := next(reached, None):
-            lines.append(f"{who} first passed {100 * self.belief:g}% by round {_shown(first)}.")
+            lines.append(f"{who} were above {100 * self.belief:g}% by round {_shown(first)}.")
         else:
-            lines.append(f"At no recorded round had {who.lower()} passed {100 * self.belief:g}%.")
+            lines.append(f"In no recorded round were {who.lower()} above {100 * self.belief:g}%.")
         if model.leaped:
-            lines.append("Rows marked leaped are approximate.")
+            lines.append("The rows marked leaped are approximate.")
         elif (
             model.can_leap
             and model.rule.name == "belief-samples"
             and not (first or society.options)
         ):
-            lines.append("This rule learns by a slow power law: try --rounds 1e15 --leap.")
+            lines.append("This rule learns slowly, by a power law. Try --rounds 1e15 --leap.")
         return "\n".join(lines)
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
+def _write_table(table: pd.DataFrame, path: Path) -> None:
     with replacing(path) as file:
         file.write(csv_text(table).encode())
 

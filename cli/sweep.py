@@ -1,29 +1,37 @@
-"""Run every combination in a sweep file. The same command resumes an interrupted sweep."""
+"""Run every combination of the values in a sweep file.
+
+To resume an interrupted sweep, run the same command again.
+"""
 
 import argparse
 import sys
 import warnings
-from pathlib import Path
 
 from . import INTERRUPTED
 from .model_options import add_code_argument
+from .paths import typed_path
 from .plot import DEFAULT_FORMATS, draw
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", type=Path, help="a TOML file with [model], [sweep] and [run]")
-    add("--out", metavar="DIR", type=Path, required=True, help="the folder for the results")
+    add("file", metavar="FILE", type=typed_path, help="a TOML file with [model], [sweep] and [run]")
+    add("--out", metavar="DIR", type=typed_path, required=True, help="the folder for the results")
     where = parser.add_mutually_exclusive_group()
-    where.add_argument("--workers", metavar="N", type=int, help="processes (default: one a core)")
+    where.add_argument(
+        "--workers",
+        metavar="N",
+        type=int,
+        help="the number of processes (default: one for each core)",
+    )
     where.add_argument(
         "--scheduler",
         metavar="ADDRESS",
-        help="run on this Dask cluster, as in tcp://127.0.0.1:8786",
+        help="run on this Dask cluster, such as tcp://127.0.0.1:8786",
     )
     add_code_argument(parser)
-    add("--plot", action="store_true", help="then draw the figures, into DIR/figures")
-    add("--quiet", action="store_true", help="show no progress")
+    add("--plot", action="store_true", help="also draw the figures, in DIR/figures")
+    add("--quiet", action="store_true", help="do not show progress")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -41,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         )
     except KeyboardInterrupt:
         print(
-            "Interrupted. Finished runs are saved, and the same command resumes.", file=sys.stderr
+            "Stopped. The finished runs are saved. Run the same command to resume.", file=sys.stderr
         )
         return INTERRUPTED
     print(report, file=sys.stderr if report.failed else sys.stdout, flush=True)

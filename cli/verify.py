@@ -1,23 +1,35 @@
 """Check the paper's lemmas and theorem, and our forecast, by simulation.
 
-Writes claims.md, claims.csv and a figure for each claim. The exit status is 1 if a check fails.
+This writes claims.md, claims.csv and one figure for each claim. The exit status is 1 if a check
+fails.
 """
 
 import argparse
 from collections import Counter
-from pathlib import Path
 
 from .numbers import count
 from .outputs import add_overwrite_argument, begins, check_nothing_is_lost
+from .paths import typed_path
 from .plot import FORMATS
 from .printing import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--out", metavar="DIR", type=Path, default="verification", help="(default: %(default)s)")
-    add("--seed", metavar="N", type=count, default=1, help="(default: %(default)s)")
-    add("--format", choices=FORMATS, default="png", help="of the figures (default: %(default)s)")
+    add(
+        "--out",
+        metavar="DIR",
+        type=typed_path,
+        default="verification",
+        help="the folder for the report (default: %(default)s)",
+    )
+    add("--seed", metavar="N", type=count, default=1, help="the random seed (default: %(default)s)")
+    add(
+        "--format",
+        choices=FORMATS,
+        default="png",
+        help="the file type of the figures (default: %(default)s)",
+    )
     add_overwrite_argument(parser)
 
 
@@ -56,6 +68,6 @@ def run(args: argparse.Namespace) -> int:
     # With a byte-order mark, Excel shows the ± sign.
     table.to_csv(args.out / "claims.csv", index=False, encoding="utf-8-sig")
     tally = ", ".join(f"{verdict}: {n}" for verdict, n in Counter(table.verdict).items())
-    say(f"{len(table)} findings ({tally}). Intervals are 95%.", indent=0)
+    say(f"There are {len(table)} findings ({tally}). All intervals are at the 95% level.", indent=0)
     say(f"The table and the figures are in {args.out}.", indent=0)
     return int(any(claim.failed for claim in claims))

@@ -36,5 +36,6 @@ def whole_number(value: object, argument: str, least: int, most: int) -> int:
 
 # mesa.batch_run takes any container for a list of alternatives, and passes its pieces one by one.
 BATCH_RUN_HINT = (
-    " mesa.batch_run takes a graph, dict, list or array apart: wrap it in a list, as [value]."
+    " mesa.batch_run treats a graph, dict, list or array as many values. To pass it as one value,"
+    " wrap it in a list: [value]."
 )

@@ -1,4 +1,4 @@
-"""Sizes past which input is refused."""
+"""The largest sizes that are accepted."""
 
 MAX_AGENTS = 5_000_000
 MAX_EDGES = 50_000_000

@@ -29,7 +29,7 @@ def check_distributions(rows: Floats, describe: Callable[..., str]) -> Floats:
         where = tuple(np.argwhere(~positive)[0].tolist())
         raise InputError(
             f"{describe(*where[:-1])}: {rows[where]} is not a probability above 0. "
-            "For something all but impossible, use a small number such as 1e-9."
+            "For an almost impossible outcome, use a small number such as 1e-9."
         )
     totals = rows.sum(axis=-1)
     gaps = np.abs(totals - 1)

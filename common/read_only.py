@@ -10,9 +10,9 @@ from .errors import ReadOnlyError
 
 def _refuse(*arguments: object, **keywords: object) -> NoReturn:
     raise ReadOnlyError(
-        "This is a read-only report on the model, and writing to it would not change the run. "
+        "This value is read-only, because writing to it would not change the run. "
         "Give the value as an argument of a new model, or set self.belief in update_belief. "
-        "For a copy of your own to change, use .copy()."
+        "To get a copy that you can change, use .copy()."
     )
 
 

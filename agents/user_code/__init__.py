@@ -1,1 +1,1 @@
-"""Users' rules: their globals fixed, what they read worked out, and their slips caught."""
+"""Users' rules: fixing their globals, finding what they read, and catching their mistakes."""

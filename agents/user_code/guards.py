@@ -1,4 +1,4 @@
-"""A user's function compiled so that a slip raises, where it would crash, hang or read nonsense."""
+"""A user's function compiled so that a mistake raises an error, and does not crash or hang."""
 
 import types
 from typing import Any
@@ -76,8 +76,8 @@ def _refuse_negative(typing_context: Any, container: Any, index: Any) -> Any:
                 test = numba_types.boolean(index)
                 is_negative = context.compile_internal(builder, _has_negative, test, arguments[1:])
             message = (
-                "an index is negative. An action is -1 in round 1, and where nothing was said or "
-                "heard, so check that it is 0 or more."
+                "an index is negative. An action is -1 in round 1, and if nothing was declared or "
+                "heard. Check that it is 0 or more before you use it as an index."
             )
             _raise_if(context, builder, is_negative, message)
         return context.get_dummy_value()
@@ -93,9 +93,8 @@ def _take_a_turn(typing_context: Any, turns: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         (taken,) = arguments
         is_endless = builder.icmp_signed(">", taken, taken.type(MOST_TURNS))
-        _raise_if(
-            context, builder, is_endless, f"a while loop is not over in {MOST_TURNS:,} turns."
-        )
+        message = f"a while loop has not ended after {MOST_TURNS:,} turns. Check its condition."
+        _raise_if(context, builder, is_endless, message)
         return builder.add(taken, taken.type(1))
 
     return numba_types.int64(numba_types.int64), generate

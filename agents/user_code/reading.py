@@ -94,10 +94,14 @@ class _Reader:
             try:
                 given = signature.bind(*arguments, **keywords).arguments
             except TypeError as error:
-                raise InputError(f"{function.__name__} is called wrongly: {error}.") from None
+                raise InputError(
+                    f"{function.__name__} is called with the wrong arguments: {error}."
+                ) from None
             for name, parameter in signature.parameters.items():
                 if not isinstance(given.setdefault(name, _known(parameter.default)), frozenset):
-                    raise InputError(f"{function.__name__} must name its arguments, without *.")
+                    raise InputError(
+                        f"{function.__name__} must name each argument. Remove *args and **kwargs."
+                    )
             self._returned[key] = self._follow(function, given)
         return self._returned[key]
 
@@ -188,7 +192,7 @@ class _Reader:
         fields = frozenset(it for it in arrays if isinstance(it, _Field))
         self.escape(index, arrays - fields, fields if rows - {HER} else frozenset())
         if is_written and NEIGHBOUR in rows and fields:
-            raise InputError("It writes to a neighbour's row. A rule writes only to row i.")
+            raise InputError("It writes to a neighbour's row. A rule may write only to row i.")
         if is_written:
             return frozenset(map(_Row, fields)) | arrays - fields
         is_part = len(tuples) < len(index) or any(SLICE in _union(it.items) for it in tuples)
@@ -203,7 +207,8 @@ class _Reader:
         for value in _union(values):
             if value == MINDS:
                 raise InputError(
-                    "Read minds by its names, as in minds.trust, or pass it to a function."
+                    "A rule may only read an attribute of minds, such as minds.trust, "
+                    "or pass minds to a function."
                 )
             if isinstance(value, _Field):
                 self.others.add(value.name)

@@ -91,11 +91,15 @@ def _global_names(code: types.CodeType) -> frozenset[str]:
 def frozen(function: object, callers: tuple[object, ...] = ()) -> Function:
     """`function` and the helpers that it calls, as they now stand."""
     if (plain := as_function(function)) is None:
-        raise InputError(f"A rule is made of plain functions, and {function!r:.60} is not one.")
+        raise InputError(
+            f"A rule must be made of plain functions, but {function!r:.60} is not one."
+        )
     if is_ours(plain):
         return plain
     if plain in callers:
-        raise InputError(f"{plain.__name__} calls itself, which a rule cannot. Use a loop.")
+        raise InputError(
+            f"{plain.__name__} calls itself, which is not allowed in a rule. Use a loop."
+        )
 
     def fixed(value: Any) -> Any:
         if f"{home(value)}.".startswith(("random.", "numpy.random.")):

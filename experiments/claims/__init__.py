@@ -1,5 +1,5 @@
 """The claims of "Belief Samples Are All You Need For Social Learning" (arXiv 2403.17174), and our
-forecast, each set against simulation."""
+forecast, each compared with simulation."""
 
 from collections.abc import Iterator
 
@@ -32,6 +32,10 @@ def verify(rule: str | Rule = "belief-samples", seed: int = 1) -> Iterator[Claim
     """Check each claim in turn, with `rule` in the place of the paper's.
 
     The findings that need a leap are left out for a rule that cannot leap.
+
+    >>> claim = next(verify())
+    >>> claim.name, claim.failed
+    ('Lemma 1', False)
     """
     runs = Runs(rule, seed)
     return (check(runs) for check in CHECKS)

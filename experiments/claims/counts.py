@@ -6,7 +6,6 @@ Each holds from some round on, which the paper does not name. We test the last r
 import numpy as np
 
 from ...common.arrays import Flags, Floats
-from ...common.words import counted
 from ...theory import count_bounds, forecast
 from .estimates import mean_text, range_curve, share_text
 from .findings import Claim, Curve, Finding, Panel, Verdict, holds_if
@@ -24,7 +23,7 @@ def lemma_4(runs: Runs) -> Claim:
         bound = (t + 1) ** (1 - alpha)
         prediction = f"every count exceeds (t + 1)^(1 - alpha), with alpha = {alpha}"
         curves = [
-            range_curve(t, counts / (t[:, None] + 1), "The agent with the fewest"),
+            range_curve(t, counts / (t[:, None] + 1), "The agent with the lowest count"),
             Curve(t, bound / (t + 1), f"Bound, alpha = {alpha}", predicted=True),
         ]
         return (
@@ -33,8 +32,8 @@ def lemma_4(runs: Runs) -> Claim:
         )
 
     as_printed = (
-        "As printed it asks only for some alpha > 0, which says nothing, since any alpha > 1 "
-        "will do. Lemma 6 needs it for every alpha, so we test small ones."
+        "The paper claims this only for some alpha > 0, and it is trivially true for any "
+        "alpha > 1. Lemma 6 needs it for every alpha, so we test small values."
     )
     checks = [check(runs.short_ring, 0.1, Verdict.FAILS, as_printed)]
     if runs.can_leap:
@@ -55,14 +54,14 @@ def lemma_5(runs: Runs) -> Claim:
     t, counts = history.rounds, history.counts[LIED_TO_EXPERT, WRONG]
     bound = (t + 1) ** beta
     prediction = f"her count is at most (t + 1)^{beta} = {bound[-1]:.0f}"
-    note = f"Far from tight: the largest count was {counts.max():.0f} (see Proposition 1)."
+    note = f"The bound is not tight. The largest count was {counts.max():.0f} (see Proposition 1)."
     curves = [
         range_curve(t, counts, "Median run"),
         Curve(t, bound, "Bound, from some round on", predicted=True),
     ]
     return Claim(
         "Lemma 5",
-        "an expert is seldom wrong",
+        "an expert is rarely wrong",
         "An expert declares a wrong state at most (t + 1)^beta times, for any beta above 3/4.",
         [_at_last_round(history, prediction, counts[-1] > bound[-1], note=note)],
         [Panel(history.name, "Count of the wrong state", curves)],
@@ -99,16 +98,16 @@ def lemma_6(runs: Runs) -> Claim:
     findings.append(
         Finding(
             ring.name,
-            f"with beta_j = gamma_j = 0, a count 2 hops away grows no faster than t^{own}",
+            f"with beta_j = gamma_j = 0, a count at distance 2 grows no faster than t^{own}",
             f"exponent {mean_text(growth)}",
             holds_if(growth.mean() < own + SLACK, Verdict.NOT_AS_PRINTED),
             "The paper allows gamma_j = 0, which makes the premise true of any beta_j. The lemma "
-            "needs gamma_j > 0 wherever beta_j < 1, and the paper uses it only so.",
+            "needs gamma_j > 0 wherever beta_j < 1, and the paper uses it only in that case.",
         )
     )
     statement = (
-        "If the neighbours' wrong counts grow as t^beta_j at most, hers grows as "
-        "t^(a_ii + sum of a_ij beta_j) at most."
+        "If each neighbour's count of a wrong state grows no faster than t^beta_j, the listener's "
+        "count grows no faster than t^(a_ii + sum of a_ij beta_j)."
     )
     return Claim(
         "Lemma 6", "a bound passes from neighbour to listener", statement, findings, [panel]
@@ -124,13 +123,16 @@ def lemma_7(runs: Runs) -> Claim:
         proved = forecast(slow.model).guaranteed_exponent.to_numpy()
         over = slow.log_beliefs[:, WRONG, -1] > -proved[:, None] * np.log(slow.rounds[-1] + 1)
         note = (
-            f"It promises little within reach: 99% five hops away only at round "
-            f"10^{2 / proved[-1]:.0f}. As printed the lemma allows gamma_i = 0, which would "
-            "promise nothing; Theorem 1 needs gamma_i > 0."
+            "The bound is weak. At distance 5, it guarantees a belief of 99% only at round "
+            f"10^{2 / proved[-1]:.0f}. The paper allows gamma_i = 0, which would guarantee "
+            "nothing. Theorem 1 needs gamma_i > 0."
         )
         prediction = "every wrong belief is at most (t + 1)^-g_i (eq. 17)"
         findings.append(_at_last_round(slow, prediction, over.any(axis=0), note=note))
-    statement = "At l hops from an expert, the wrong count is at most (t + 1)^beta_l; beta_l < 1."
+    statement = (
+        "At distance l from an expert, the count of a wrong state is at most (t + 1)^beta_l, "
+        "where beta_l < 1."
+    )
     return Claim("Lemma 7", "the bounds reach every distance", statement, findings, [panel])
 
 
@@ -150,7 +152,7 @@ def _counts_by_distance(ring: History, betas: Floats) -> tuple[Finding, Panel]:
 
 
 def hops_label(hops: int) -> str:
-    return counted(hops, "hop") if hops else "Expert"
+    return f"Distance {hops}" if hops else "Expert"
 
 
 def _at_last_round(
@@ -160,7 +162,7 @@ def _at_last_round(
     otherwise: Verdict = Verdict.FAILS,
     note: str = "",
 ) -> Finding:
-    measurement = f"broken at round 10^{np.log10(history.rounds[-1]):.0f} in {share_text(broken)}"
+    measurement = f"violated at round 10^{np.log10(history.rounds[-1]):.0f} in {share_text(broken)}"
     return Finding(
         history.name, prediction, measurement, holds_if(not broken.any(), otherwise), note
     )

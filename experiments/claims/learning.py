@@ -31,7 +31,7 @@ def theorem_1(runs: Runs) -> Claim:
     if runs.can_leap:
         histories += [runs.fast_ring, runs.slow_ring]
         wait = round_from_log10(explain(runs.slow_ring.model).log10_rounds or 0)
-        slow = f"The theorem gives no speed. We forecast 99% here at about round {wait}."
+        slow = f"The theorem gives no rate of learning. We forecast 99% here at about round {wait}."
         findings += [
             _all_are_sure(runs.fast_ring, Verdict.FAILS, ""),
             _all_are_sure(runs.slow_ring, Verdict.OUT_OF_REACH, slow),
@@ -43,7 +43,7 @@ def theorem_1(runs: Runs) -> Claim:
     return Claim(
         "Theorem 1",
         "everyone learns",
-        "On a strongly connected network with an expert on each wrong state, everyone learns.",
+        "On a strongly connected network with an expert for each wrong state, everyone learns.",
         findings,
         [Panel("The agent who believes the truth least", "1 - belief in the truth", curves)],
     )
@@ -68,19 +68,20 @@ def mislearning(runs: Runs) -> Claim:
         findings.append(
             Finding(
                 history.name,
-                f"{'some runs lock' if locks else 'no run locks'} on the wrong state",
-                f"all are 99% wrong at round 3,000 in {share_text(locked[-1])}",
+                f"{'some runs settle' if locks else 'no run settles'} on the wrong state",
+                f"all agents are 99% sure of it at round 3,000 in {share_text(locked[-1])}",
                 holds_if(locked[-1].any() == locks),
                 "Our derivation: a wrong consensus is stable when log a_ii + K < 0." * (own == 0.8),
             )
         )
         label = f"{rule}, a_ii = {own}" + " (never)" * (not locked.any())
         curves.append(share_curve(history.rounds, locked, label, colour, fewest=0))
-    title, y_label = "Complete graph of 5, one expert", "Share of runs with all 99% wrong"
+    title, y_label = "Complete graph of 5, one expert", "Share of runs in a wrong consensus"
     return Claim(
         "Mislearning",
-        "sampled-linear can lock on a wrong state",
-        "On the same signals, sampled-linear can lock on a wrong state; the paper's does not.",
+        "sampled-linear can settle on a wrong state",
+        "On the same signals, sampled-linear can settle on a wrong state, but the paper's rule "
+        "does not.",
         findings,
         [Panel(title, y_label, curves, y_scale="linear")],
     )
@@ -105,8 +106,8 @@ def forecast_slopes(runs: Runs) -> Claim:
         findings += [_fit(history, [1, 2, 3, 4, 5], 3) for history in histories]
         panels = [_odds_panel(history) for history in histories]
         slow = (
-            "The smaller self-confidence is, the later the slopes settle. No run can show whether "
-            "these reach the forecast."
+            "The smaller self-confidence is, the later the slopes converge. No run is long enough "
+            "to show whether these slopes reach the forecast."
         )
         for own, otherwise, note in (0.2, Verdict.FAILS, ""), (0.02, Verdict.OUT_OF_REACH, slow):
             club = runs.play(
@@ -118,10 +119,10 @@ def forecast_slopes(runs: Runs) -> Claim:
                 self_confidence=own,
             )
             findings.append(_fit(club, list(range(1, 34)), 3, otherwise, note))
-    statement = "Our conjecture, not the paper's: the odds of a wrong state fall as t^-r_i."
+    statement = "The odds of a wrong state fall as t^-r_i. This is our conjecture, not the paper's."
     return Claim(
         "Forecast",
-        "the odds go as a power of the round (labels give the distance and the forecast r)",
+        "the odds follow a power of the round (labels give the distance and the forecast r)",
         statement,
         findings,
         panels,

@@ -24,7 +24,7 @@ def lemma_1(runs: Runs) -> Claim:
         "Lemma 1",
         "private odds fall exponentially",
         "An expert's private odds of a wrong state fall exponentially, "
-        "but for a chance exp(-gamma t).",
+        "except with probability exp(-gamma t).",
         [finding],
         [panel],
     )
@@ -64,20 +64,22 @@ def lemma_3(runs: Runs) -> Claim:
     beliefs = np.exp(history.log_beliefs[:, TRUTH])
     low = beliefs <= floor[:, :, None] * (1 + 1e-12)
     bound = np.exp(-gamma(EXPERT, TRUTH, WRONG, 0) * t)
-    expert, panel = _tail(history, low[LIED_TO_EXPERT], bound, "belief at or under the floor", 10)
+    expert, panel = _tail(
+        history, low[LIED_TO_EXPERT], bound, "belief at or below the lower bound", 10
+    )
     layman = Finding(
         "A non-expert who hears only a liar; exact rounds",
-        "she is never at or under the floor",
-        f"at any round recorded, in {share_text(low[LIED_TO_LAYMAN].any(axis=0))}",
+        "her belief is never at or below the lower bound",
+        f"violated at a recorded round in {share_text(low[LIED_TO_LAYMAN].any(axis=0))}",
         holds_if(not low[LIED_TO_LAYMAN].any()),
     )
     hermit = Finding(
         "A non-expert who hears nobody (a_ii = 1); exact rounds",
-        "the chance of being at or under the floor goes to 0",
+        "the probability of a belief at or below the lower bound goes to 0",
         f"at round {t[-1]:,.0f}, in {share_text(low[HERMIT, -1])}",
         holds_if(not low[HERMIT, -1].any(), Verdict.NOT_AS_PRINTED),
-        "The lemma speaks of any agent, but her belief stays at 1/m, exactly on the floor. "
-        "Theorem 1 is unharmed: a strongly connected network has no such agent.",
+        "The lemma is stated for any agent, but this agent's belief stays at 1/m, which equals the "
+        "bound. Theorem 1 still holds, because a strongly connected network has no such agent.",
     )
     floors = Panel(
         "Both hear only a liar",
@@ -85,14 +87,14 @@ def lemma_3(runs: Runs) -> Claim:
         [
             range_curve(t, beliefs[LIED_TO_EXPERT], "Expert"),
             range_curve(t, beliefs[LIED_TO_LAYMAN], "Non-expert", 1),
-            Curve(t, floor[LIED_TO_LAYMAN], "Floor", 1, predicted=True),
+            Curve(t, floor[LIED_TO_LAYMAN], "Lower bound", 1, predicted=True),
         ],
     )
     return Claim(
         "Lemma 3",
-        "belief in the truth has a floor",
-        "Belief in the truth stays above the floor 1 / (m (t + 1)^(1 - a_ii)), but for a chance "
-        "exp(-gamma t).",
+        "belief in the truth has a lower bound",
+        "Belief in the truth stays above the lower bound 1 / (m (t + 1)^(1 - a_ii)), except with "
+        "probability exp(-gamma t).",
         [expert, layman, hermit],
         [floors, panel],
     )
@@ -105,7 +107,7 @@ def proposition_1(runs: Runs) -> Claim:
     quiet = int(np.searchsorted(t, 300))
     finding = Finding(
         history.name,
-        f"she stops: none from round {t[quiet]:.0f} to {t[-1]:,.0f}",
+        f"she declares no wrong state from round {t[quiet]:.0f} to {t[-1]:,.0f}",
         f"one or more in {share_text(again[quiet])}; {mean_text(declared[-1])} in all",
         holds_if(not again[quiet].any()),
     )
@@ -128,7 +130,7 @@ def _tail(
     t, k = history.rounds, history.at(quoted)
     finding = Finding(
         history.name,
-        f"{event}: chance at most {bound[k]:.2g} at round {quoted}",
+        f"{event}: probability at most {bound[k]:.2g} at round {quoted}",
         share_text(events[k]),
         holds_if(within_bound(events, bound)),
     )

@@ -10,6 +10,13 @@ TITLE = "# The paper's claims, checked by simulation"
 
 
 def findings_table(claims: Iterable[Claim]) -> pd.DataFrame:
+    """A table with one row for each finding.
+
+    >>> from belief_samples.experiments.claims import verify
+    >>> findings_table([next(verify())])[["claim", "verdict"]]
+         claim verdict
+    0  Lemma 1   holds
+    """
     return pd.DataFrame(
         [
             {"claim": claim.name, **vars(finding), "verdict": finding.verdict.value}
@@ -20,12 +27,17 @@ def findings_table(claims: Iterable[Claim]) -> pd.DataFrame:
 
 
 def markdown_report(claims: Iterable[Claim], seed: int, figure_format: str) -> str:
-    """A section for each claim, which shows the figure of its name from the same folder."""
+    """A report with one section for each claim. It links to figures in the report's own folder.
+
+    >>> from belief_samples.experiments.claims import verify
+    >>> markdown_report([next(verify())], seed=1, figure_format="png").splitlines()[-1]
+    '![private odds fall exponentially](lemma-1.png)'
+    """
     lines = [
         TITLE,
         "",
         'The paper is "Belief Samples Are All You Need For Social Learning" (arXiv 2403.17174). '
-        f"The seed is {seed}, and intervals are 95%.",
+        f"The seed is {seed}, and all intervals are at the 95% level.",
     ]
     for claim in claims:
         lines += ["", f"## {claim.name}", "", claim.statement, ""]

@@ -7,11 +7,11 @@ from functools import partial
 from itertools import islice
 
 from .pools import Pool, WorkerDiedError
-from .worker import VERSION, Outcome, Run, Schedule, play_batch
+from .worker import Outcome, Run, Schedule, play_batch
 
 LARGEST_BATCH = 256
 HEARTBEAT_SECONDS = 0.5
-WORKER_DIED = "its worker was killed, most often for lack of memory"
+WORKER_DIED = "its worker was killed. The usual cause is too little memory."
 
 
 def dispatch(
@@ -28,7 +28,7 @@ def dispatch(
     on_trial: Future[Outcome] | None = None
 
     def submit(batch: list[Run]) -> Future[Outcome]:
-        future = pool.submit(partial(play_batch, batch, schedule, VERSION))
+        future = pool.submit(partial(play_batch, batch, schedule))
         in_flight[future] = batch
         return future
 

@@ -49,7 +49,7 @@ class Design(BaseModel):
         for key in file.sweep:
             check_sweepable(key, code)
         if file.run.model_fields_set >= {"every", "per_decade"} and file.run.every:
-            raise InputError("run: every and per_decade both say when to record. Keep one.")
+            raise InputError("run: every and per_decade both set the recorded rounds. Remove one.")
         fixed = {key: value for key, value in file.model.items() if key not in file.sweep}
         try:
             scenario = checked_table(fixed, code)[0]
@@ -86,7 +86,7 @@ class Experiment:
         spaced = evenly_spaced_rounds if run.every else log_spaced_rounds
         taken = {*Summary._fields, *self.design.sweep, "replicate", "combination"}
         for name in taken.intersection(run.measures):
-            raise InputError(f"measure {name!r} has the name of another column. Rename it.")
+            raise InputError(f"measure {name!r} has the same name as another column. Rename it.")
         measures = {name: self.code.measure(name) for name in run.measures}
         return Schedule(
             spaced(run.rounds, run.every or run.per_decade), run.leap, run.per_agent, measures
@@ -108,7 +108,7 @@ class Experiment:
         return digests
 
     def values(self, key: str) -> list[Any]:
-        """All that the key stands for, whether it is swept or not."""
+        """Every value of the key, whether it is swept or not."""
         design = self.design
         if key in design.sweep:
             return [design.meaning(key, value) for value in design.sweep[key]]
@@ -126,7 +126,10 @@ class Experiment:
             experiment._check_size()
             if given is not None and not experiment.code_digests():
                 experiment.given_arguments(0)  # which may find a misspelt name
-                raise InputError("it names no rule, agent_class or measure from the code given.")
+                raise InputError(
+                    "it uses no rule, agent_class or measure from your code. "
+                    "Name one, or leave out --code (in Python, code=)."
+                )
             experiment.insists_on_exact = "leap" in table["run"] and not experiment.run.leap
         except InputError as error:
             raise InputError(f"{path.name if path else 'experiment'}: {error}") from None
@@ -138,7 +141,10 @@ class Experiment:
             (self.grid.size * self.run.replicates, MAX_RUNS, "runs"),
         ):
             if count > most:
-                raise InputError(f"it has {count:,} {what}; the limit is {most:,}.")
+                raise InputError(
+                    f"it has {count:,} {what}, but the limit is {most:,}. "
+                    "Divide it into smaller sweeps."
+                )
 
     def seed(self, replicate: int) -> int:
         """The same in every combination, so that those compared share their network and signals.
@@ -164,14 +170,9 @@ class Experiment:
         return scenario_arguments(table, self.folder, code=self.code, cache=self._files_read)
 
     def input_files(self) -> set[Path]:
-        design = self.design
-        tables = [design.model] + [
-            {key: design.meaning(key, value)}
-            for key in FILE_KEYS
-            for value in design.sweep.get(key, ())
-        ]
         files = set()
-        for table in tables:
+        tables = [{key: value} for key in FILE_KEYS for value in self.values(key)]
+        for table in [self.design.model, *tables]:
             found = scenario_files(table, self.folder, self.code)
             if not all(path.is_file() for path in found):
                 # The reader's message knows a misspelt name from a missing file.

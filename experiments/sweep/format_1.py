@@ -32,6 +32,6 @@ def migrated_arguments(arguments: dict[str, Any]) -> dict[str, Any]:
 def check_same_meaning(arguments: dict[str, Any]) -> None:
     if migrated_arguments(arguments) is not arguments:
         raise InputError(
-            "the folder's runs gave every agent self-confidence 0.1, and this release takes it "
-            "from the network's weights. Choose another folder. The old one still loads."
+            "the folder's runs gave every agent self-confidence 0.1, but this release takes it "
+            "from the network's weights. Choose another folder. You can still load the old one."
         )

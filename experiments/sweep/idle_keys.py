@@ -71,7 +71,10 @@ def _check_groups(plan: Experiment) -> None:
             )
             if in_a_file or (isinstance(entries, dict) and named & entries.keys()):
                 return
-    raise InputError("Sweeping groups would have no effect: no table names a group.")
+    raise InputError(
+        "Sweeping groups would have no effect: no table names a group. "
+        "Use a group in a table, such as likelihoods, or remove groups from [sweep]."
+    )
 
 
 def _check_true_states(plan: Experiment) -> None:

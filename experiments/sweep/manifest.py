@@ -60,7 +60,7 @@ class Manifest(BaseModel):
         if not path.is_file():
             raise InputError(
                 f"{folder} is not a results folder: it has no {MANIFEST}. "
-                "Name the folder that a sweep was given as --out."
+                "Name the folder that you gave to the sweep as --out."
             )
         try:
             content = json.loads(path.read_bytes())
@@ -69,8 +69,8 @@ class Manifest(BaseModel):
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(f"{path} is damaged: {error}") from None
         raise InputError(
-            f"{folder} has format {content['format']}, and this release reads up to {FORMAT}. "
-            "Upgrade belief-samples."
+            f"{folder} has format {content['format']}, but this release reads only formats "
+            f"up to {FORMAT}. Upgrade belief-samples."
         )
 
     def write(self, folder: Path) -> None:
@@ -86,13 +86,13 @@ class Manifest(BaseModel):
         """Take over what the folder already records, or refuse if that is another experiment."""
         if changes := earlier.software_changes():
             raise InputError(
-                f"{folder} was played with {'; '.join(changes)}, so new runs might not match its "
-                "own. Install what it was played with, or choose another folder."
+                f"The runs in {folder} were made with {'; '.join(changes)}. New runs might not "
+                "match them. Install the same versions, or choose another folder."
             )
         if differences := self._differences(earlier):
             raise InputError(
                 f"{folder} holds a different experiment: {'; '.join(differences)}. Only the swept "
-                "values and the replicates may change. Choose another folder for this one."
+                "values and the replicates may change. Choose another folder for this sweep."
             )
         self.format, self.libraries = earlier.format, earlier.libraries
         self.package_version, self.inputs = earlier.package_version, earlier.inputs | self.inputs
@@ -108,18 +108,18 @@ class Manifest(BaseModel):
         """How this installation differs from the folder's, in ways that can change a run."""
         here = installed_libraries()
         changes = [
-            f"{name} {self.libraries[name]}, and this is {here[name]}"
+            f"{name} {self.libraries[name]} (you have {here[name]})"
             for name in DRAWING_LIBRARIES
             if self.libraries[name].split(".")[:2] != here[name].split(".")[:2]
         ]
         if self.package_version not in SAME_RUNS:
-            changes.append(f"belief-samples {self.package_version}, and this is {VERSION}")
+            changes.append(f"belief-samples {self.package_version} (you have {VERSION})")
         return changes
 
     def _differences(self, earlier: Self) -> list[str]:
         there, here = earlier._identity(), self._identity()
         differences = [
-            f"{key} is {_brief(there.get(key))} there and {_brief(here.get(key))} here"
+            f"{key} is {_brief(there.get(key))} in the folder but {_brief(here.get(key))} now"
             for key in there | here
             if there.get(key) != here.get(key)
         ]

@@ -11,13 +11,14 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import suppress
+from importlib.metadata import version
 from typing import Any, Protocol
 
-import cloudpickle
 import loky
 
 from ...common.errors import InputError, whole_number
-from .worker import VERSION, Outcome
+from .sealing import SOFTWARE, sealed
+from .worker import Outcome
 
 MAX_WORKERS = 1024
 
@@ -44,7 +45,7 @@ class Pool(Protocol):
 def open_pool(workers: int | None, scheduler: Any) -> Pool:
     if scheduler is not None:
         if workers is not None:
-            raise InputError("Give workers or scheduler, not both: a cluster has its own workers.")
+            raise InputError("Give workers or scheduler, not both. A cluster has its own workers.")
         return DaskPool(scheduler)
     # loky's count respects CPU affinity and container quotas, as on a shared cluster node.
     count = whole_number(
@@ -131,21 +132,32 @@ class DaskPool:
     """Dask itself moves the batches of a lost worker to the others."""
 
     RECOUNT_SECONDS = 2.0
-    LOST = "The Dask scheduler went away. Finished runs are saved, and the same command resumes."
+    LOST = (
+        "The connection to the Dask scheduler was lost. The finished runs are saved. "
+        "Run the same command to resume."
+    )
 
     def __init__(self, scheduler: Any) -> None:
         try:
             import distributed
         except ImportError:
             raise InputError(
-                "A scheduler needs Dask. Install this package with its extra: "
-                "pip install '.[dask]' in its folder."
+                "To use a scheduler, you need Dask. "
+                'Run pip install ".[dask]" in the folder of this package.'
             ) from None
         self._dask = distributed
+        # In two steps, so that a client that fails to connect can be closed. If it is left to the
+        # garbage collector, it hangs for a minute.
+        self._client = distributed.Client.__new__(distributed.Client)
         try:
-            self._client = distributed.Client(scheduler, set_as_default=False)
+            distributed.Client.__init__(self._client, scheduler, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
-            raise InputError(f"Cannot reach a Dask scheduler at {scheduler}: {error}") from None
+            if self._client.status == "connecting":
+                self.close()
+            raise InputError(
+                f"Cannot use the Dask scheduler at {scheduler} ({error}). Check that it is "
+                f"running, with the same version of Dask as here, {version('distributed')}."
+            ) from None
         self._executor = self._client.get_executor(pure=False)
         self._threads, self._counted = -1, -float("inf")
 
@@ -159,22 +171,14 @@ class DaskPool:
             except OSError:
                 raise ConnectionError(self.LOST) from None
             if threads == 0 != self._threads:
-                logging.getLogger(__name__).info("Waiting for the cluster to have a worker.")
+                logging.getLogger(__name__).info("Waiting for a worker to join the cluster.")
             self._threads, self._counted = threads, time.monotonic()
         return 2 * self._threads + 1
 
     def submit(self, task: Task) -> Future[Outcome]:
         if self._client.status != "running":
             raise ConnectionError(self.LOST)
-
-        # Sent sealed, since Dask would open it on the scheduler and in the worker's own loop,
-        # which crashes where this package is missing. Nested, so that it is pickled by value.
-        def belief_samples_runs(sealed: bytes) -> Any:
-            return pickle.loads(sealed)()
-
-        future: Future[Outcome] = self._executor.submit(
-            belief_samples_runs, cloudpickle.dumps(task)
-        )
+        future: Future[Outcome] = self._executor.submit(pickle.loads, sealed(task))
         return future
 
     def result(self, future: Future[Outcome]) -> Outcome:
@@ -187,7 +191,7 @@ class DaskPool:
         except ImportError as error:
             raise InputError(
                 f"A Dask worker cannot start the runs ({error}). "
-                f"Install belief-samples {VERSION} for every worker."
+                f"Install {SOFTWARE} for every worker."
             ) from None
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""Build the first run of every combination, so that a slip shows now and not in an hour."""
+"""Build the first run of every combination, so that a mistake is found at once."""
 
 import warnings
 from typing import Any
@@ -52,24 +52,24 @@ def _problem(plan: Experiment, arguments: dict[str, Any], may_be_slow: bool) -> 
     """Why the theorem does not cover this combination, if it does not."""
     model = build(arguments, plan.seed(0))
     if plan.run.leap and not model.can_leap:
-        raise InputError(f"{model.why_no_leap()}. Sweep that apart, without leap = true.")
+        raise InputError(f"{model.why_no_leap()}. Run it in a separate sweep, without leap = true.")
     whole_number(plan.run.rounds, "rounds", 1, model.last_playable_round)
     rows = len(model.nodes) * len(plan.schedule.rounds)
     if plan.run.per_agent and rows > MAX_AGENT_ROWS:
         raise InputError(
-            f"per_agent gives {rows:,} rows a run; the limit is {MAX_AGENT_ROWS:,}. "
+            f"per_agent gives {rows:,} rows for each run, but the limit is {MAX_AGENT_ROWS:,}. "
             "Record fewer rounds."
         )
     # Compiles the rule here, once, and not in every worker.
     model.record([1])
     measured(model, plan.schedule)
     if not (plan.run.leap or plan.insists_on_exact or may_be_slow):
-        leaping = "Set leap = true under [run] to approximate them in moments"
+        leaping = "Set leap = true under [run] to approximate them quickly"
         refuse_if_slow(
             model,
             plan.run.rounds,
-            f"{leaping if model.can_leap else 'Ask for fewer'}, or set leap = false to play them "
-            "all, in every run.",
+            f"{leaping if model.can_leap else 'Ask for fewer rounds'}, or set leap = false to "
+            "simulate them all in every run.",
         )
     problems = diagnose(model.society).problems
     release(model)

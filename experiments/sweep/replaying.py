@@ -22,10 +22,17 @@ type Row = Mapping[Any, Any] | pd.Series[Any]
 def replay(
     folder: str | Path, row: Row, inputs: str | Path | None = None, code: CodeSource = None
 ) -> SocialLearningModel:
-    """The model exactly as it stood when it gave this row of `load_results(folder)`.
+    """Run one row of `load_results(folder)` again, and return the model at that row's round.
 
-    `inputs` is the folder of the sweep file, if it names other files and they have since moved.
+    If the sweep file names other files and they have moved, `inputs` is their new folder.
     `code` is your own code that the sweep ran: its file, or a list of the rules and classes.
+
+    >>> from belief_samples.experiments import load_results, run_sweep
+    >>> report = run_sweep({"run": {"rounds": 100}}, "one-run", workers=1, progress=False)
+    >>> row = load_results("one-run").iloc[-1]
+    >>> model = replay("one-run", row)
+    >>> model.round, bool(model.summary()["mean_belief"] == row["mean_belief"])
+    (100, True)
     """
     return Archive(folder, inputs, code).replay(row)
 
@@ -58,18 +65,26 @@ class Archive:
         """The row's model before its first round."""
         experiment = self._experiment
         if absent := [name for name in [*experiment.grid.axes, "seed", "round"] if name not in row]:
-            raise InputError(f"row lacks {', '.join(absent)}. Pass a whole row of load_results.")
+            raise InputError(
+                f"The row has no {', '.join(absent)}. Pass a whole row of load_results."
+            )
         try:
             cells = pa.table({name: [row[name]] for name in [*experiment.grid.axes, "seed"]})
             number = int(experiment.grid.numbers(cells)[0])
         except pa.ArrowException:
             number = -1
         if number < 0:
-            raise InputError(f"row has a swept value that the sweep in {self._folder} never had.")
+            raise InputError(
+                f"The row has a swept value that is not in {self._folder}. "
+                "Pass a row of that folder's results."
+            )
         self._check_inputs(number)
         for name, now in experiment.code_digests(with_measures=False).items():
             if self._manifest.code.get(name) != now:
-                raise InputError(f"Your {name} has changed since the sweep in {self._folder}.")
+                raise InputError(
+                    f"Your {name} has changed since the sweep in {self._folder}. "
+                    "Give the code that the sweep ran."
+                )
         return SocialLearningModel(**experiment.arguments(number), rng=row["seed"])
 
     def replay(self, row: Row) -> SocialLearningModel:
@@ -79,8 +94,8 @@ class Archive:
         model.record([*earlier, row["round"]], leap=self._experiment.run.leap)
         if (changes := self._manifest.software_changes()) and not _gives(model, row):
             raise InputError(
-                f"This row does not replay here. The sweep was played with {'; '.join(changes)}. "
-                "Install what it was played with."
+                f"This row cannot be reproduced. The sweep was run with {'; '.join(changes)}. "
+                "Install the same versions."
             )
         return model
 
@@ -91,7 +106,7 @@ class Archive:
             if found is None or not found <= self._manifest.inputs.items():
                 raise InputError(
                     f"The sweep's input {path} {'has changed' if found else 'is missing'}. "
-                    "Say which folder holds the original, with inputs (--inputs)."
+                    "Name the folder of the original file with --inputs (in Python, inputs=)."
                 )
 
 

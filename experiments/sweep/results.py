@@ -23,16 +23,27 @@ class IncompleteResultsWarning(UserWarning):
 def load_results(
     folder: str | Path, *, agents: bool = False, final: bool = False, all_runs: bool = False
 ) -> pd.DataFrame:
-    """One row for each run and recorded round: swept arguments, `replicate`, the model's columns.
+    """Read a sweep's results as a table, with one row for each run and recorded round.
 
-    `agents=True` gives the per-agent rows instead, and `final=True` just the last round's.
-    `all_runs=True` adds the runs whose values or replicates have been taken out of the sweep.
-    Rows come in the order of the sweep file's values, then of replicates, then of rounds.
+    The columns are the swept arguments, `replicate` and the model's columns. The rows are in the
+    order of the sweep file's values, then of the replicates, then of the rounds.
+    `agents=True` gives the per-agent rows instead. `final=True` keeps only the last round.
+    `all_runs=True` adds the runs whose values or replicates you have removed from the sweep.
+
+    >>> from belief_samples.experiments import run_sweep
+    >>> sweep = {"sweep": {"self_confidence": [0.1, 0.5]}, "run": {"rounds": 100}}
+    >>> report = run_sweep(sweep, "two-runs", workers=1, progress=False)
+    >>> load_results("two-runs", final=True)[["self_confidence", "replicate", "round"]]
+       self_confidence  replicate  round
+    0              0.1          0    100
+    1              0.5          0    100
     """
     folder = Path(folder).expanduser()
     manifest = Manifest.read(folder)
     if agents and not manifest.design.run.per_agent:
-        raise InputError(f"{folder} has no per-agent rows. Sweep with per_agent = true in [run].")
+        raise InputError(
+            f"{folder} has no per-agent rows. Run a new sweep with per_agent = true under [run]."
+        )
     grid = Grid(manifest.all_values())
     kept = _rows(folder, manifest, "agents" if agents else "runs", final, all_runs)
     pieces = _columns(kept, grid)

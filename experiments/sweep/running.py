@@ -29,7 +29,7 @@ FAILURES_KEPT = 10
 
 @dataclass
 class SweepReport:
-    """What one call did. `failures` describes the first few; the folder's log has them all."""
+    """What `run_sweep` did. `failures` describes the first few failed runs, and the log has all."""
 
     folder: Path
     total: int
@@ -41,13 +41,13 @@ class SweepReport:
 
     def __str__(self) -> str:
         lines = [
-            f"{self.reused + self.played:,} of {self.total:,} runs are in {self.folder}: "
-            f"{self.played:,} played in {self.seconds:.1f} s, {self.reused:,} already there."
+            f"{self.reused + self.played:,} of {self.total:,} runs are in {self.folder}. "
+            f"New: {self.played:,}, in {self.seconds:.1f} s. Already saved: {self.reused:,}."
         ]
         if self.failed:
-            lines.append(f"{self.failed:,} failed, and will be tried again by the same command:")
+            lines.append(f"{self.failed:,} failed. Run the same command to try again.")
             lines += [f"  {failure}" for failure in self.failures]
-            lines.append(f"All are listed in {self.folder / FAILURES}.")
+            lines.append(f"All failures are listed in {self.folder / FAILURES}.")
         return "\n".join(lines)
 
 
@@ -64,13 +64,23 @@ def run_sweep(
     scheduler: Any = None,
     progress: bool = True,
 ) -> SweepReport:
-    """Play every run of an experiment that the folder `out` does not hold yet.
+    """Run a sweep and save its results in the folder `out`. Runs that are there already are kept.
 
     `experiment` is a sweep file, or a dict with the same `model`, `sweep` and `run` tables.
-    A dict may hold your own rules, agent classes and measures. A file names them, and `code` is
-    then the Python file that has them.
+    A dict may hold your own rules, agent classes and measures. A sweep file gives only their
+    names, and `code` is then the Python file that defines them.
     The runs go to `workers` processes (one for each core by default), or to the Dask cluster
     that `scheduler` names: an address or a cluster object. The results are the same either way.
+
+    >>> sweep = {
+    ...     "model": {"network": "ring", "n_agents": 8},
+    ...     "sweep": {"self_confidence": [0.1, 0.5]},
+    ...     "run": {"rounds": 100, "replicates": 3},
+    ... }
+    >>> run_sweep(sweep, "rings", workers=1, progress=False).played
+    6
+    >>> run_sweep(sweep, "rings", workers=1, progress=False).reused
+    6
     """
     started = time.monotonic()
     plan, folder = Experiment.of(experiment, code), Path(out).expanduser()
@@ -94,7 +104,7 @@ def run_sweep(
         writer = PartWriter(folder, plan.grid)
         stack.callback(writer.flush)
         bar = stack.enter_context(
-            progress_bar("Playing", report.total, report.reused, progress and count > 0)
+            progress_bar("Running", report.total, report.reused, progress and count > 0)
         )
         for batch, outcome in dispatch(pool, _runs(plan, missing), count, plan.schedule):
             writer.add(outcome.tables)
@@ -111,14 +121,14 @@ def run_sweep(
 
 @contextmanager
 def _claimed(folder: Path, manifest: Manifest) -> Iterator[None]:
-    """Hold the folder against other sweeps. The system lets go of it however this process ends."""
+    """Hold the folder against other sweeps. The system releases it when this process ends."""
     if folder.is_file():
         raise InputError(f"{folder} is a file. Name a folder for the results.")
     if not (folder / MANIFEST).exists():
         for name in (*KINDS, FAILURES):
             if (folder / name).exists():
                 raise InputError(
-                    f"{folder} has no {MANIFEST}, yet holds {name!r}. Choose another folder."
+                    f"{folder} contains {name!r} but no {MANIFEST}. Choose another folder."
                 )
     folder.mkdir(parents=True, exist_ok=True)
     try:

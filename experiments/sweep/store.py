@@ -31,7 +31,7 @@ def saving(path: Path) -> Iterator[BinaryIO]:
     except OSError as error:
         raise OSError(
             f"Cannot write {path}: {error.strerror or error}. "
-            "The runs saved so far are intact, and the same command resumes."
+            "The runs saved so far are safe. Run the same command to resume."
         ) from error
 
 
@@ -48,7 +48,7 @@ def read_part(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
     except (OSError, pa.ArrowException) as error:
         raise InputError(
             f"{path} is damaged or missing ({error}). Delete runs/{path.name} and run the sweep "
-            "again: it plays just the runs that this part held."
+            "again. It repeats only the runs that were in this file."
         ) from None
 
 

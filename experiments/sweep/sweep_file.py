@@ -4,6 +4,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Annotated, Any, ClassVar
 
 import networkx as nx
@@ -76,7 +77,7 @@ class SweepFile(Schema):
         version = table.get("version", VERSION)
         if isinstance(version, int | float) and version != VERSION:
             raise ValueError(
-                f"it has version {version} of the format, and this release reads version "
+                f"it has version {version} of the format, but this release reads version "
                 f"{VERSION}.{' Upgrade belief-samples.' if version > VERSION else ''}"
             )
         return {"run": {}} | table
@@ -111,17 +112,19 @@ class SweepFile(Schema):
                     f"{key} must list one or more values in [brackets], not {values!r:.60}."
                 )
             if any(type(value) is int and abs(value) > LARGEST_VALUE for value in values):
-                raise ValueError(f"{key} has a number that is too large.")
+                raise ValueError(f"{key} has a number that is too large. The limit is 2^53.")
             text, count = Counter(map(as_text, values)).most_common(1)[0]
             if count > 1:
-                raise ValueError(f"{key} lists {text:.60} more than once.")
+                raise ValueError(f"{key} lists {text:.60} more than once. Remove the repeats.")
         return sweep
 
 
 def check_sweepable(key: str, code: Code) -> None:
     if key not in (known := [*SWEEPABLE, *code.parameters]):
         hint = suggest(key, known) or f" The keys are {', '.join(known)}."
-        raise InputError(f"sweep: {key!r} is no argument that can be swept.{hint} {FOR_PARAMETERS}")
+        raise InputError(
+            f"sweep: {key!r} is not an argument that can be swept.{hint} {FOR_PARAMETERS}"
+        )
 
 
 def plain_data(table: Mapping[str, Any], code: Code) -> Any:
@@ -138,7 +141,7 @@ def plain_data(table: Mapping[str, Any], code: Code) -> Any:
             json.dumps(_text_keys(table), default=lambda it: code.add(it) or _plain(it))
         )
     except (TypeError, ValueError, RecursionError) as error:
-        raise InputError(f"it cannot be recorded: {error}") from None
+        raise InputError(f"it cannot be saved with the results: {error}") from None
 
 
 def _text_keys(table: Any) -> Any:
@@ -156,7 +159,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, range):
         return list(value[: MAX_COMBINATIONS + 1])
     if isinstance(value, os.PathLike):
-        return os.fspath(value)
+        return PurePath(value).as_posix()  # so that the folder also replays on another system
     if isinstance(value, nx.Graph):
         return Network.from_graph(value)
     if sp.issparse(value):

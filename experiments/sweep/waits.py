@@ -12,16 +12,22 @@ from ...common.probabilities import TARGET, log_odds_of
 def rounds_to_reach(
     results: pd.DataFrame | Sequence[Mapping[str, Any]] | Mapping[str, Any], belief: float = TARGET
 ) -> pd.DataFrame:
-    """For each run, the first recorded round at which all who are not stubborn pass `belief`.
+    """Find each run's first recorded round in which all agents believe the truth above `belief`.
 
-    `results` comes from `load_results`, `mesa.batch_run` or `model.record`. The table has each
-    run's arguments, its `seed` and that `round`, which is NaN if the run never got there.
+    Stubborn agents are not counted. `results` comes from `load_results`, `mesa.batch_run` or
+    `model.record`. The table has each run's arguments, its `seed` and that `round`, which is NaN
+    if the run has no such round.
+
+    >>> from belief_samples.model import SocialLearningModel
+    >>> model = SocialLearningModel(rule="log-linear", rng=1)
+    >>> rounds_to_reach(model.record([1, 1_000]))["round"].tolist()
+    [1000.0]
     """
     rows = pd.DataFrame(results)
     if "min_log_odds" not in rows or rows["min_log_odds"].isna().any():
         raise InputError(
-            "results need min_log_odds in every row. It is missing where all agents are stubborn, "
-            "in per-agent rows, and in runs played by version 0.1.0."
+            "results must have min_log_odds in every row. It is missing if all agents are "
+            "stubborn, in per-agent rows, and in runs that version 0.1.0 made."
         )
     # Each source puts a run's arguments before the round.
     described = [name for name in rows.columns[: list(rows).index("round")] if name != "Step"]

@@ -50,16 +50,11 @@ class Outcome:
     tables: dict[str, pa.Table] = field(default_factory=dict)
 
 
-def play_batch(runs: Sequence[Run], schedule: Schedule, sender_version: str) -> Outcome:
+def play_batch(runs: Sequence[Run], schedule: Schedule) -> Outcome:
     """Play runs until the time is up, so that nobody has to guess what a run costs."""
-    if sender_version != VERSION:
-        raise InputError(
-            f"A worker has belief-samples {VERSION} and this machine has {sender_version}. "
-            "Install the same version on both."
-        )
     # The check before the sweep has given these warnings once.
     warnings.simplefilter("ignore", AssumptionWarning)
-    deadline = time.monotonic() + BATCH_SECONDS
+    deadline = time.perf_counter() + BATCH_SECONDS
     outcome = Outcome()
     finished: list[tuple[Run, dict[str, Columns]]] = []
     for run, model in _built_ahead(runs):
@@ -71,7 +66,7 @@ def play_batch(runs: Sequence[Run], schedule: Schedule, sender_version: str) -> 
         except Exception as error:
             outcome.errors[outcome.played] = f"{type(error).__name__}: {error}"
         outcome.played += 1
-        if time.monotonic() > deadline:
+        if time.perf_counter() > deadline:
             break
     for kind in finished[0][1] if finished else ():
         outcome.tables[kind] = _table([(run, rows[kind]) for run, rows in finished])
@@ -92,8 +87,8 @@ def _built_ahead(runs: Sequence[Run]) -> Iterator[tuple[Run, SocialLearningModel
     waiting = deque(runs)
     while waiting:
         built: list[tuple[Run, SocialLearningModel | Exception]] = []
-        deadline = time.monotonic() + BUILD_AHEAD_SECONDS
-        while waiting and not (built and time.monotonic() > deadline):
+        deadline = time.perf_counter() + BUILD_AHEAD_SECONDS
+        while waiting and not (built and time.perf_counter() > deadline):
             run = waiting.popleft()
             try:
                 built.append((run, build(run.arguments, run.seed)))

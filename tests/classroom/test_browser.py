@@ -2,7 +2,6 @@
 
 import re
 import select
-import shutil
 import socket
 import socketserver
 import threading
@@ -12,7 +11,7 @@ from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from belief_samples.classroom.game import model_of
 
@@ -20,14 +19,6 @@ PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 MARKUP = "<img src=x>=1+1"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture
@@ -67,7 +58,7 @@ def join(page, address, name, code=None):
 
 def start(projector, rounds):
     projector.get_by_label("Rounds").fill(str(rounds))
-    projector.get_by_label("Seconds a round").fill("0")
+    projector.get_by_label("Seconds per round").fill("0")
     button(projector, "Start the game").click()
 
 
@@ -83,13 +74,13 @@ def test_a_whole_game_with_mishaps_and_then_another(serve, device):
     code = projector.locator(".bs-code").inner_text()
     assert projector.url == f"{server.address}/lecturer"
     button(projector, "Phones cannot connect?").click()
-    sees(projector, "The Wi-Fi keeps devices apart.")
+    sees(projector, "The Wi-Fi blocks connections between devices.")
     button(projector, "Close").click()
 
     ada, sizes = device(**PHONE), []
     ada.on("response", lambda reply: sizes.append(reply.headers["content-length"]))
     join(ada, server.address, "Ada", code)
-    sees(ada, "You are in, Ada")
+    sees(ada, "You have joined, Ada")
     assert 10_000 < sum(map(int, sizes)) < 100_000
     ben = join(device(**PHONE), server.address, "ada", code)
     sees(ben, "Someone here has that nickname")
@@ -117,7 +108,7 @@ def test_a_whole_game_with_mishaps_and_then_another(serve, device):
     button(projector, "Pause").click()
     sees(ada, "Paused")
     expect(button(ada, "Cat")).to_be_disabled()
-    button(projector, "Carry on").click()
+    button(projector, "Continue").click()
     button(ada, "Cat").tap()
     sees(ada, "Sent: Cat")
     button(projector, "Close this round").dblclick(delay=300)
@@ -163,9 +154,9 @@ def test_a_whole_game_with_mishaps_and_then_another(serve, device):
     button(projector, "Players").click()
     projector.get_by_label(f"Nickname of {MARKUP}").fill("Ben")
     projector.keyboard.press("Enter")
-    sees(ben, "You are in, Ben")
+    sees(ben, "You have joined, Ben")
     button(projector, "Remove").last.click()
-    sees(cleo, "The lecturer has taken you out")
+    sees(cleo, "The lecturer has removed you")
     button(projector, "Close").click()
     button(projector, "Lock the room").click()
     sees(projector, "The room is locked")

@@ -264,7 +264,7 @@ def test_a_round_that_cannot_be_saved_stays_open_with_its_answers(open_room, clo
         for number in range(1, 50):  # noqa: B007
             say(room, dict.fromkeys(room.names, 1))
     assert (room.game.round, len(room.game.answers)) == (number, 40)
-    assert "Make room" in lecturer_view(room)["trouble"]
+    assert "Free some space" in lecturer_view(room)["trouble"]
     clock.now += 100
     assert phone_view(room, 1)["left"] is None
     room.store.read("PRAGMA max_page_count = 100000")

@@ -1,5 +1,6 @@
 """The real command on loopback, with scripted phones."""
 
+import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -8,10 +9,13 @@ from urllib.error import HTTPError
 import psutil
 import pytest
 import segno
+import uvicorn
 from websockets.exceptions import ConnectionClosed
 
 from belief_samples.classroom.entrances import checked_public_url, entrances
+from belief_samples.classroom.hub import Hub
 from belief_samples.classroom.limits import MAX_TABS, WRONG_CODES
+from belief_samples.classroom.server import _Server, application, listen
 from belief_samples.common.errors import InputError
 
 
@@ -39,6 +43,7 @@ def test_many_joining_at_once_and_twice_over_get_one_seat_each(serve):
     assert len(set(seats)) == 40
 
 
+@pytest.mark.skipif(not psutil.LINUX, reason="Only Linux can limit a process that is running.")
 def test_sent_answers_survive_a_kill_and_a_full_disk(serve):
     server = serve()
     lecturer, ada, ben = server.lecturer(), server.phone("Ada"), server.phone("Ben")
@@ -50,7 +55,7 @@ def test_sent_answers_survive_a_kill_and_a_full_disk(serve):
     process.rlimit(psutil.RLIMIT_FSIZE, (1, psutil.RLIM_INFINITY))
     ben.answer(0)
     assert ben.until(lambda view: "error" in view)["answer"] is None
-    assert "Make room on that disk" in lecturer.until(lambda view: view["trouble"])["trouble"]
+    assert "Free some space on that disk" in lecturer.until(lambda view: view["trouble"])["trouble"]
     assert "cannot save" in server.phone("Cleo").view["error"]
     process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY,) * 2)
     lecturer.send(do="lock", locked=True)
@@ -104,11 +109,12 @@ def test_each_door_needs_its_own_key(serve):
 def test_the_address_shown_is_the_one_that_phones_are_likeliest_to_reach(monkeypatch):
     cards = {
         name: [SimpleNamespace(family=2, address=name)]
-        for name in ("127.0.0.1", "172.17.0.1", "10.4.0.9", "192.168.1.5")
+        for name in ("127.0.0.1", "172.17.0.1", "192.168.56.1", "10.4.0.9", "192.168.1.5")
     }
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: cards)
     shown = [(it["address"], it["local"]) for it in entrances("0.0.0.0", 8765, None, "key")]
-    assert shown == [(f"{it}:8765", False) for it in ("192.168.1.5", "10.4.0.9", "172.17.0.1")]
+    likeliest_first = "192.168.1.5", "10.4.0.9", "192.168.56.1", "172.17.0.1"
+    assert shown == [(f"{it}:8765", False) for it in likeliest_first]
     assert entrances("127.0.0.1", 8765, None, "key")[0]["local"]
 
 
@@ -120,3 +126,29 @@ def test_a_public_url_is_what_the_screen_and_its_qr_code_say():
     for url in ("example.edu", "ftp://example.edu", "http://", "http://[", "http://a/?b"):
         with pytest.raises(InputError, match="--public-url"):
             checked_public_url(url)
+
+
+def test_the_server_listens_again_if_asyncio_closes_its_socket_as_on_windows(open_room):
+    hub, listener = Hub(open_room(), lambda invitation: []), listen("127.0.0.1", 0)
+    address = listener.getsockname()
+    server = _Server(
+        uvicorn.Config(application(hub), lifespan="off", log_config=None), hub, *address
+    )
+
+    async def first_line_after_the_loss():
+        serving = asyncio.create_task(server.serve([listener]))
+        while not server.started:
+            await asyncio.sleep(0.01)
+        [lost] = server.servers
+        lost.close()
+        while server.servers in ([lost], []):
+            await asyncio.sleep(0.01)
+        reader, writer = await asyncio.open_connection(*address)
+        writer.write(b"GET / HTTP/1.0\r\n\r\n")
+        line = await reader.readline()
+        writer.close()
+        server.should_exit = True
+        await serving
+        return line
+
+    assert b"200 OK" in asyncio.run(asyncio.wait_for(first_line_after_the_loss(), 60))

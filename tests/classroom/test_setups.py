@@ -68,7 +68,7 @@ def test_placed_experts_tables_are_the_same_whatever_is_true(tmp_path):
         ('rule = "linear"', "'rule'"),
         ("loss = 0.5", "'loss'"),
         ("[[events]]\nround = 3\ntrue_state = 1", "'events'"),
-        ("n_states = 7", "7 states, and a phone shows up to 6"),
+        ("n_states = 7", "7 states, but a phone can show at most 6"),
         ('network = "ring"\nn_agents = 301', "300"),
     ],
 )

@@ -88,7 +88,7 @@ def test_a_fit_of_your_own_rule_is_saved_and_fitted_again(capsys):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("fit rounds.csv", "name a scenario"),
+        ("fit rounds.csv", "Name a scenario"),
         ("fit absent.csv class.toml", "no file"),
         ("fit rounds.csv --network ring --agents 12", "what the signals mean"),
         (f"{FIT} --save class.toml --overwrite", "which this run uses"),
@@ -96,7 +96,7 @@ def test_a_fit_of_your_own_rule_is_saved_and_fitted_again(capsys):
         (f"{FIT} --overwrite", "--overwrite needs"),
         (f"{FIT} --column action", "NAME=VALUE"),
         (f"{FIT} --bounds lapse=1", "LOW:HIGH"),
-        (f"{FIT} --set cluster=1", "cannot have that name"),
+        (f"{FIT} --set cluster=1", "uses that name itself"),
         (f"{FIT} --rule isolated --delta 0.2", "none of these rules"),
         (f"{FIT} --data-sheet one", "does not apply to a text file"),
         ("simulate class.toml --declarations rounds.csv", "would be lost"),

@@ -77,7 +77,7 @@ def test_running_out_of_memory_is_one_line(monkeypatch, capsys):
 
     monkeypatch.setattr(SocialLearningModel, "advance", exhaust)
     assert run("simulate") == 2
-    assert "error: This ran out of memory" in capsys.readouterr().err
+    assert "error: The command ran out of memory" in capsys.readouterr().err
 
 
 def test_verify_leaves_someone_elses_report(capsys):

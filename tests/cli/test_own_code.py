@@ -159,7 +159,9 @@ def test_the_first_round_at_which_all_pass_a_belief(capsys):
     assert Path("out/figures/waiting.png").exists()
     seed = waits["seed"][0]
     assert run(f"simulate --rule min-samples --seed {seed} --rounds 1e9 --leap --belief 0.9") == 0
-    assert f"All first passed 90% by round {waits['round'][0]:,.0f}." in capsys.readouterr().out
+    assert (
+        f"All agents were above 90% by round {waits['round'][0]:,.0f}." in capsys.readouterr().out
+    )
 
 
 def test_what_her_code_reads_from_other_files_and_libraries_is_part_of_it():

@@ -87,6 +87,7 @@ def test_a_users_error_is_one_line(words, message, capsys):
     assert message in error
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_stopping_shows_progress_and_keeps_the_run(stop):
     words = ["simulate", "--rounds", "1e13", "--exact", "--csv", "run.csv", "--save", "run"]

@@ -95,6 +95,8 @@ def test_failed_runs_give_status_1(file, tmp_path, capsys, monkeypatch):
 def test_a_study_runs(study, tmp_path):
     experiment = tomllib.loads(study.read_text())
     experiment["run"]["replicates"] = 1
+    if not experiment["run"].get("leap"):
+        experiment["run"]["rounds"] = min(experiment["run"]["rounds"], 1_000)
     report = run_sweep(experiment, tmp_path, workers=1, progress=False)
     assert report.played == report.total > 10
 

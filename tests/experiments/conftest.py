@@ -3,28 +3,60 @@ import sys
 import time
 from contextlib import suppress
 
+import pandas as pd
 import psutil
 import pytest
 import tomli_w
 
 from belief_samples.experiments import load_results, run_sweep
+from belief_samples.experiments.sweep.experiment import Experiment
 
-# Several seconds of work, so that there is a middle to interrupt.
-LONG = {
+SWEEP = {
     "model": {"network": "small-world", "n_agents": 20},
     "sweep": {"self_confidence": [0.1, 0.3]},
-    "run": {"rounds": 50_000, "replicates": 150, "seed": 3, "per_decade": 2, "per_agent": True},
+    "run": {"rounds": 1_000, "replicates": 30, "seed": 3, "per_decade": 2, "per_agent": True},
 }
+GATE = """
+import os, time
+
+def gate(model):
+    while model.seed >= {first_held_seed} and os.path.exists({path!r}):
+        time.sleep(0.02)
+    return 0
+"""
 
 
-@pytest.fixture(scope="session")
-def long_sweep(tmp_path_factory):
-    """A sweep file, and the run and agent rows that it gives in one undisturbed process."""
-    folder = tmp_path_factory.mktemp("long")
-    file = folder / "sweep.toml"
-    file.write_text(tomli_w.dumps(LONG))
-    run_sweep(file, folder / "out", workers=1, progress=False)
-    return file, load_results(folder / "out"), load_results(folder / "out", agents=True)
+class GatedSweep:
+    """A sweep of 60 runs whose last 20 can be held back, so that it has a middle to interrupt."""
+
+    def __init__(self, folder):
+        self.file, self.code, self.gate = folder / "sweep.toml", folder / "gate.py", folder / "shut"
+        seed = Experiment.of(SWEEP, None).seed(20)
+        self.code.write_text(GATE.format(first_held_seed=seed, path=str(self.gate)), "utf-8")
+        self.file.write_text(tomli_w.dumps(SWEEP | {"run": SWEEP["run"] | {"measures": ["gate"]}}))
+        self.undisturbed = folder / "out"
+        self.run(self.undisturbed)
+
+    def command(self, out, *options):
+        return "belief_samples.cli", "sweep", self.file, "--code", self.code, "--out", out, *options
+
+    def run(self, out, workers=1):
+        return run_sweep(self.file, out, code=self.code, workers=workers, progress=False)
+
+    def release(self):
+        self.gate.unlink()
+
+    def assert_undisturbed(self, out):
+        for agents in (False, True):
+            tables = (load_results(folder, agents=agents) for folder in (out, self.undisturbed))
+            pd.testing.assert_frame_equal(*tables, check_exact=True)
+
+
+@pytest.fixture
+def held_sweep(tmp_path_factory):
+    sweep = GatedSweep(tmp_path_factory.mktemp("held"))
+    sweep.gate.touch()
+    return sweep
 
 
 @pytest.fixture

@@ -66,7 +66,7 @@ def test_under_another_numpy_nothing_is_added_and_a_replay_is_checked(tmp_path):
         sweep(tmp_path, replicates=2)
     row = load_results(tmp_path).iloc[-1].to_dict()
     assert replay(tmp_path, row).round == 10
-    with pytest.raises(InputError, match="does not replay here"):
+    with pytest.raises(InputError, match="cannot be reproduced"):
         replay(tmp_path, row | {"mean_error": 0.123})
 
 

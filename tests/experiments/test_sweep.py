@@ -117,11 +117,11 @@ def test_taking_values_out_loses_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"model": {"n_agents": 13}}, "n_agents is 12 there and 13 here"),
-        ({"run": {"rounds": 300}}, "rounds is 250 there and 300 here"),
-        ({"run": {"seed": 2}}, "seed is 1 there"),
-        ({"run": {"per_agent": True}}, "per_agent is false there"),
-        ({"sweep": {"accuracy": [0.8]}}, "accuracy is not given there and swept here"),
+        ({"model": {"n_agents": 13}}, "n_agents is 12 in the folder but 13 now"),
+        ({"run": {"rounds": 300}}, "rounds is 250 in the folder but 300 now"),
+        ({"run": {"seed": 2}}, "seed is 1 in the folder"),
+        ({"run": {"per_agent": True}}, "per_agent is false in the folder"),
+        ({"sweep": {"accuracy": [0.8]}}, "accuracy is not given in the folder but swept now"),
         ({"sweep": {"rule": {"belief-samples": "linear"}}}, "rule 'belief-samples' has changed"),
     ],
 )
@@ -149,7 +149,7 @@ def test_another_experiment_is_refused(change, reason, tmp_path):
         ({"model": {"rule": print}}, "is not a number, text"),
         ({"run": {"leap": True}}, "'sampled-linear' cannot leap"),
         ({"run": {"replicates": 0}}, "run.replicates"),
-        ({"run": {"replicates": 10**8}}, "400,000,000 runs; the limit"),
+        ({"run": {"replicates": 10**8}}, "400,000,000 runs, but the limit"),
         ({"run": {"iterations": 5}}, "Did you mean 'replicates'"),
     ],
 )

@@ -45,20 +45,21 @@ export function rehearseButton(desk) {
 
 const CAUSES = [
   [
-    "The Wi-Fi keeps devices apart.",
-    "Campus, eduroam and guest networks often do. For a small class, put this computer and the " +
-      "phones on one phone's hotspot or a travel router. The address here changes by itself.",
+    "The Wi-Fi blocks connections between devices.",
+    "Campus, eduroam and guest networks often do this. For a small class, connect this computer " +
+      "and the phones to one phone's hotspot or a portable router. The address here changes " +
+      "automatically.",
   ],
   [
     "A firewall blocks this computer.",
     "Allow incoming connections to Python. On Windows, allow them on public networks too.",
   ],
   [
-    "They are on different networks.",
+    "The phones are on a different network.",
     "Phones must be on this computer's Wi-Fi, not on mobile data. Turn off any VPN.",
   ],
   [
-    "None of that can be changed.",
+    "You cannot change any of this.",
     "Run the command on a server behind your institution's proxy, and give it --public-url.",
   ],
 ];
@@ -74,7 +75,7 @@ export function helpButton(desk) {
       };
       const button = (address, i) =>
         h("button", { "aria-pressed": String(address === shown), onclick: () => choose(i) }, address);
-      const alone = "This computer is on no network, or --host keeps the game to this computer.";
+      const alone = "This computer has no network, or --host limits the game to this computer.";
       fill(
         addresses,
         local && h("p.caution", {}, alone),

@@ -38,7 +38,7 @@ function crowd(desk, help) {
   const hint = h(
     "p.caution",
     { hidden: "" },
-    "If phones cannot connect, the Wi-Fi may keep devices apart, or a firewall may block them. ",
+    "If phones cannot connect, the Wi-Fi or a firewall may be blocking them. ",
     h("button", { onclick: () => help.firstChild.click() }, "What to do"),
   );
   setTimeout(() => (hint.hidden = false), NOBODY_CAME_MS);
@@ -90,7 +90,7 @@ function gameForm(desk) {
       "div.numbers",
       {},
       number("rounds", "Rounds", 1),
-      number("timer", "Seconds a round (0: no limit)", 0),
+      number("timer", "Seconds per round (0: no limit)", 0),
     ),
     h("button.primary", {}, "Start the game"),
   );

@@ -59,7 +59,7 @@ const line = new Line("control", () => ({ secret, ticket }), {
     fill(main, h("section.stage", {}, h("p.lead", {}, error)));
   },
   down() {
-    notice.textContent = "The game's server has stopped. Run the same command again to carry on.";
+    notice.textContent = "The game's server has stopped. Run the same command again to continue.";
     errorUntil = 0;
   },
 });

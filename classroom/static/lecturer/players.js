@@ -36,7 +36,7 @@ export function playersButton(desk) {
   const empty = () => confirm("Remove everyone and change the code?") && desk.command("empty");
   return dialog(
     "Players",
-    h("p.muted", {}, "Type over a nickname to change it. A bot takes a removed player's seat."),
+    h("p.muted", {}, "Edit a nickname to change it. A bot takes a removed player's seat."),
     desk.view.phase === "lobby" && h("button", { onclick: empty }, "Empty the room for a new class"),
     list,
   );

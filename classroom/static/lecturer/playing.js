@@ -24,11 +24,11 @@ export function playing(desk) {
       const isPaused = view.phase === "paused";
       countdown.set(view);
       fill(title, `Round ${round} of ${rounds}`);
-      fill(pause, isPaused ? "Carry on" : "Pause");
+      fill(pause, isPaused ? "Continue" : "Pause");
       pause.className = isPaused ? "bs-primary" : "";
       const total = answered + awaited;
       filled.style.width = `${(100 * answered) / Math.max(1, total)}%`;
-      const count = total ? `${answered} of ${total} answered` : "Nobody to wait for";
+      const count = total ? `${answered} of ${total} answered` : "No player needs to answer";
       fill(turnout, isPaused && h("b.caution", {}, "Paused. "), count);
       fill(
         others,
@@ -71,7 +71,7 @@ export function over(desk) {
       "section.stage",
       {},
       question(desk.view),
-      h("h1", {}, "Hands up: which is it?"),
+      h("h1", {}, "Raise your hand: which answer is true?"),
       h("p.lead.muted", {}, `The class has played ${counted(desk.view.round, "round")}.`),
       h("button.primary", { onclick }, "Reveal"),
     ),

@@ -8,7 +8,8 @@ import { playersButton } from "./players.js";
 
 // The first two are the replay's colours for its two sides.
 const [BLUE, PINK, GREY] = ["#0072b2", "#b8538c", "#6b7783"];
-const PARAMETERS = "self-confidence: the weight on own clues · sharpness: 1 is sampling, more is bolder";
+const PARAMETERS =
+  "self-confidence: the weight on own clues · sharpness: 1 is sampling, more favours the best guess";
 
 export function reveal(desk) {
   const { question, states, round } = desk.view;
@@ -64,7 +65,7 @@ export function reveal(desk) {
       h(
         "small.muted",
         {},
-        "The two rules get the class's clues, and name each answer as often as they believe it.",
+        "Both rules get the class's clues, and choose each answer with probability equal to its belief.",
       ),
       curves,
       conclusion,
@@ -98,7 +99,7 @@ export function reveal(desk) {
         "Download",
         download("rounds.csv", "The rounds, by seat number (CSV)"),
         download("rounds-with-nicknames.csv", "The rounds, with nicknames (CSV)"),
-        download("scenario.toml", "The network and the clues' chances (scenario)"),
+        download("scenario.toml", "The network and the clues' probabilities (scenario)"),
         download("replay.html", "The replay (web page)"),
         h("p.muted", {}, "belief-samples fit reads the rounds together with the scenario."),
       ),

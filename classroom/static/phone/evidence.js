@@ -22,14 +22,14 @@ function pointer(states, favoured) {
   const tags = (chosen) => chosen.map((state) => stateTag(states, state));
   if (favoured.length <= 2) return ["points to ", ...joined(tags(favoured), " or ")];
   const others = [...states.keys()].filter((state) => !favoured.includes(state));
-  return ["speaks against ", ...joined(tags(others), " and ")];
+  return ["is evidence against ", ...joined(tags(others), " and ")];
 }
 
 export function clueCard({ clues, states, round }) {
   const odds = clues.prior?.map((chance, state) => `${states[state]} ${percent(chance)}`);
   const prior = odds && h("p.muted", {}, `Before any clue, you thought: ${odds.join(", ")}.`);
   const parts = clues.means ? reading(clues, states) : draws(clues, states, round);
-  const none = [h("p.clue", {}, "You get no clues"), h("p.muted", {}, "Others may. Listen well.")];
+  const none = [h("p.clue", {}, "You get no clues"), h("p.muted", {}, "Other players may get some.")];
   return card("Only you see this", parts ?? none, prior);
 }
 
@@ -61,7 +61,7 @@ function draws({ chances, signal, tally }, states, round) {
       {},
       row("", tally.map((_, kind) => `Clue ${letter(kind)}`), "th"),
       row("Times seen", tally.map((count) => h("b", {}, String(count)))),
-      chances.map((each, state) => row(["Chance if ", stateTag(states, state)], each.map(percent))),
+      chances.map((each, state) => row(["Probability if ", stateTag(states, state)], each.map(percent))),
     ),
   ];
 }
@@ -75,7 +75,7 @@ function reading({ means, spread, signal, average }, states) {
   return [
     h("p.clue", {}, `Reading ${shown(signal)} `, pointer(states, nearest)),
     h("p", {}, "Your average so far is ", h("b", {}, shown(average)), "."),
-    h("p.muted", {}, `Expect about ${typical}, give or take ${shown(spread)}.`),
+    h("p.muted", {}, `Expect about ${typical}; a typical error is ${shown(spread)}.`),
   ];
 }
 
@@ -83,7 +83,7 @@ export function neighbourCard({ neighbours, rest, states, round }) {
   const number = neighbours.length + (rest?.number ?? 0);
   if (!number) return card("Neighbours", h("p.muted", {}, "You hear nobody in this game."));
   const title = `You hear ${counted(number, "neighbour")}`;
-  if (round === 1) return card(title, h("p.muted", {}, "What they say will show in round 2."));
+  if (round === 1) return card(title, h("p.muted", {}, "You will see their answers in round 2."));
   const row = ([seat, said, counts]) => [
     h("span.muted", {}, `No. ${seat}`),
     said === null ? h("span.muted", {}, "silent") : h("span", {}, stateTag(states, said)),
@@ -94,7 +94,7 @@ export function neighbourCard({ neighbours, rest, states, round }) {
     h(
       "div.neighbours",
       {},
-      ["", "Just said", "All rounds"].map((head) => h("small.muted", {}, head)),
+      ["", "Last round", "All rounds"].map((head) => h("small.muted", {}, head)),
       neighbours.map(row),
       rest && [
         h("span.muted.rest", {}, `${rest.number} more`),

@@ -94,7 +94,7 @@ function wait({ phase, name, seat }) {
   if (phase === "standing") {
     return show(
       h("h1", {}, "Every seat is taken"),
-      h("p", {}, `Keep this page open, ${name}. You get the next free seat, or the next game.`),
+      h("p", {}, `Keep this page open, ${name}. You will get the next free seat, or a seat in the next game.`),
     );
   }
   if (phase !== "lobby") {
@@ -107,14 +107,14 @@ function wait({ phase, name, seat }) {
   }
   const steps = [
     "One answer is true, and nobody is told which.",
-    "Each round you may get a private clue. Clues can mislead.",
+    "In each round you may get a private clue. A clue can be wrong.",
     "You see what a few others have said, and they see what you say.",
-    "Tap an answer. Each right one scores a point at the end.",
+    "Tap an answer. At the end, you get one point for each right answer.",
   ];
   show(
-    h("h1", {}, `You are in, ${name}`),
+    h("h1", {}, `You have joined, ${name}`),
     h("ol.card", {}, ...steps.map((step) => h("li", {}, step))),
-    h("p.muted", {}, "The game starts here by itself. No talking!"),
+    h("p.muted", {}, "The game will start here automatically. Please do not talk."),
   );
 }
 

@@ -3,7 +3,8 @@
 import pytest
 
 from belief_samples.agents import Rule, weighted_average
-from belief_samples.experiments.claims import verify
+from belief_samples.experiments import claims
+from belief_samples.experiments.claims.runs import EXPERT, LAST_LEAP, Runs
 
 
 def faithful(minds, i):
@@ -32,25 +33,35 @@ def contrarian(minds, i):
         minds.score[i, state] = 2 * own - minds.score[i, state]
 
 
-def failures(rule):
-    return {claim.name for claim in verify(rule) if claim.failed}
+def test_a_faithful_copy_gets_the_runs_of_the_built_in_rule():
+    """Those pass every check, in tests/cli/test_verify.py."""
+    ring = {"network": "ring", "n_agents": 4, "likelihoods": {0: EXPERT}}
+    for last_round in (1_000, LAST_LEAP):
+        copy, built_in = (
+            Runs(rule, 1).play("", 5, last_round, **ring)
+            for rule in (Rule("faithful", faithful, lean=True), "belief-samples")
+        )
+        assert (copy.counts == built_in.counts).all()
+        assert copy.log_beliefs == pytest.approx(built_in.log_beliefs)
+        assert copy.log_private == pytest.approx(built_in.log_private)
 
 
-def test_a_faithful_copy_passes():
-    assert failures(Rule("faithful", faithful, lean=True)) == set()
+MUST_FAIL = {
+    "forgetful": (forgetful, {"lemma_1", "lemma_2", "proposition_1", "lemma_5", "theorem_1"}),
+    "overconfident": (overconfident, {"lemma_3"}),
+    "contrarian": (contrarian, {"lemma_4", "lemma_6", "lemma_7", "forecast_slopes"}),
+    "sampled-linear": (None, {"mislearning"}),
+}
 
 
-@pytest.mark.parametrize(
-    ("update", "must_fail"),
-    [
-        (forgetful, {"Lemma 1", "Lemma 2", "Proposition 1", "Lemma 5", "Theorem 1", "Forecast"}),
-        (overconfident, {"Lemma 2", "Lemma 3", "Forecast"}),
-        (contrarian, {"Lemma 4", "Lemma 6", "Lemma 7", "Theorem 1", "Forecast"}),
-    ],
-)
-def test_a_broken_rule_fails(update, must_fail):
-    assert failures(Rule(update.__name__, update, lean=True)) >= must_fail
+@pytest.mark.parametrize("name", MUST_FAIL)
+def test_a_broken_rule_fails(name, monkeypatch):
+    update, checks = MUST_FAIL[name]
+    monkeypatch.setattr(claims, "CHECKS", [it for it in claims.CHECKS if it.__name__ in checks])
+    rule = Rule(name, update, lean=True) if update else name
+    assert [claim.failed for claim in claims.verify(rule)] == [True] * len(checks)
 
 
-def test_a_rule_that_locks_fails_the_comparison():
-    assert "Mislearning" in failures("sampled-linear")
+def test_each_check_has_a_rule_that_must_fail_it():
+    named = set().union(*(checks for _, checks in MUST_FAIL.values()))
+    assert named == {check.__name__ for check in claims.CHECKS}

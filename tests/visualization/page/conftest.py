@@ -2,14 +2,13 @@
 
 import contextlib
 import io
-import shutil
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from belief_samples.agents import InputError
 from belief_samples.visualization.page.limits import SHARED
@@ -40,17 +39,6 @@ def serving():
 def address():
     with _serving() as address:
         yield address
-
-
-# Playwright holds the thread's event loop, so it must end before other folders' tests begin.
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        pytest.skip("Chromium is not on the PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture(scope="module")
