@@ -1,10 +1,9 @@
 """Which rule the class followed, in a sentence or two.
 
-Run as a program, it compiles the fit for the numbers of states given. The server does that in a
-process of its own, since the compiler would hold up every phone. They share Numba's cache on disk.
+Run as a program, it compiles the fit. The server does that in a process of its own, since the
+compiler would hold up every phone. They share Numba's cache on disk.
 """
 
-import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -28,6 +27,5 @@ def conclusion(rounds: pd.DataFrame, society: Mapping[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    for n_states in sys.argv[1:]:
-        example = {"network": "karate", "n_states": int(n_states), "rng": 0}
-        conclusion(record_declarations(quiet_model(example), 5).assign(human=1), example)
+    example = {"network": "karate", "rng": 0}
+    conclusion(record_declarations(quiet_model(example), 5).assign(human=1), example)

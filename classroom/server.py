@@ -8,8 +8,8 @@ import subprocess
 import sys
 import threading
 import webbrowser
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import uvicorn
@@ -20,11 +20,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
 from ..common.errors import InputError
+from ..model.first_launch import compile_built_ins
 from ..visualization import page
 from ..visualization.page.serving.server import addresses, listen
 from . import judging
 from .entrances import entrances
-from .game import model_of
 from .hub import Hub, same
 from .limits import MAX_MESSAGE_BYTES
 from .results import Results
@@ -44,8 +44,8 @@ def listen_as_before(room: Room, host: str, port: int | None) -> socket.socket:
         except InputError:
             if room.game_on:
                 raise InputError(
-                    f"The unfinished game's phones expect port {room.port}, which is not free on "
-                    f"{host}. Stop the program that has it, or choose another --port."
+                    f"The phones in the unfinished game use port {room.port}, which is not free on "
+                    f"{host}. Stop the program that uses it, or choose another --port."
                 ) from None
     listener = listen(host, port)
     room.remember_port(listener.getsockname()[1])
@@ -55,14 +55,16 @@ def listen_as_before(room: Room, host: str, port: int | None) -> socket.socket:
 def serve(room: Room, listener: socket.socket, public_url: str | None, browse: bool) -> None:
     """Serve until Ctrl-C."""
     _allow_a_socket_for_everyone()
-    state_counts = _compile_the_round(room)
+    compile_built_ins()  # now, and not while the class waits for round 1
     host, port = listener.getsockname()[:2]
     hub = Hub(room, functools.partial(entrances, host, port, public_url))
     link = f"{addresses(host, port)[0]}/lecturer#{hub.ticket}"
     print(f"Your screen is at {link} (the link works once)")
     print(f"Students join at {hub.entrances(room.invitation)[0]['address']} with code {room.code}")
     print(
-        f"Games are kept in {room.store.path}. Ctrl-C stops; the same command resumes.", flush=True
+        f"Games are kept in {room.store.path}. Press Ctrl-C to stop. "
+        "Run the same command to resume.",
+        flush=True,
     )
     if browse:
         threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
@@ -70,14 +72,32 @@ def serve(room: Room, listener: socket.socket, public_url: str | None, browse: b
         application(hub),
         log_level="error",
         loop="asyncio",
+        lifespan="off",
         ws_max_size=MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,
         ws_ping_interval=5,
         ws_ping_timeout=10,
         timeout_graceful_shutdown=1,
     )
-    with _compiling_the_fit(state_counts), suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+    with _compiling_the_fit(), suppress(KeyboardInterrupt):
+        _Server(config, hub, host, port).run([listener])
+
+
+class _Server(uvicorn.Server):
+    """On Windows, asyncio closes the listening socket if a phone drops out while it connects."""
+
+    def __init__(self, config: uvicorn.Config, hub: Hub, host: str, port: int) -> None:
+        super().__init__(config)
+        self.hub, self.address = hub, (host, port)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self.hub.settle()
+
+    async def on_tick(self, counter: int) -> bool:
+        if not any(it.fileno() >= 0 for server in self.servers for it in server.sockets):
+            await self.startup([listen(*self.address)])
+        return await super().on_tick(counter)
 
 
 def _allow_a_socket_for_everyone() -> None:
@@ -91,18 +111,9 @@ def _allow_a_socket_for_everyone() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _compile_the_round(room: Room) -> set[int]:
-    """Now, and not while the class waits for round 1. Returns the games' numbers of states."""
-    models = [model_of(setup.scenario(1)) for setup in room.setups.values()]
-    for model in models:
-        model.open_round({1: 0})
-        model.close_round()
-    return {len(model.states) for model in models}
-
-
 @contextmanager
-def _compiling_the_fit(state_counts: set[int]) -> Iterator[None]:
-    command = [sys.executable, "-P", "-m", judging.__name__, *map(str, state_counts)]
+def _compiling_the_fit() -> Iterator[None]:
+    command = [sys.executable, "-P", "-m", judging.__name__]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         if sys.platform != "win32":
             os.setpriority(os.PRIO_PROCESS, process.pid, 19)
@@ -119,18 +130,13 @@ def application(hub: Hub) -> Starlette:
         if not same(request.headers.get("authorization", ""), f"Bearer {room.secret}"):
             raise HTTPException(403)
         if not room.game or room.game.phase != "revealed":
-            raise HTTPException(409, "The results come with the reveal.")
+            raise HTTPException(409, "The results are available after you press Reveal.")
         results = Results(room.game)
         if not (make := results.files().get(request.path_params["name"])):
             raise HTTPException(404)
         content = await asyncio.to_thread(make)
         kind = Response if isinstance(content, str) else JSONResponse
         return kind(content, headers={"Cache-Control": "no-store"})
-
-    @asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        hub.settle()
-        yield
 
     files = {it.relative_to(STATIC).as_posix(): it for it in STATIC.rglob("*.*")}
     files["dom.js"] = Path(page.__file__).with_name("static") / "base" / "dom.js"
@@ -144,7 +150,7 @@ def application(hub: Hub) -> Starlette:
             if file.suffix in MEDIA_TYPES
         ),
     ]
-    return Starlette(routes=routes, lifespan=lifespan)
+    return Starlette(routes=routes)
 
 
 def _sender(file: Path) -> Callable[[Request], Awaitable[Response]]:

@@ -43,6 +43,8 @@ SHARED = {
     )
 }
 _DELTA = Parameter("delta", 0.1, 1e-9, 1, (0.02, 0.3, 0.9))
+# These weigh the evidence that sharpness then multiplies, so the data may fix only the product.
+WEIGHTS = ("self_confidence", "delta")
 
 
 def parameters_for(rule: Rule, bounds: Mapping[str, tuple[float, float]]) -> dict[str, Parameter]:
@@ -68,8 +70,9 @@ def _within(parameter: Parameter, bounds: tuple[float, float]) -> Parameter:
     least, most = max(low, parameter.least), min(high, parameter.most)
     if not least < most:
         raise InputError(
-            f"bounds of {parameter.name} must be (low, high), with room between them from "
-            f"{parameter.least:g} to {parameter.most:g}, not {shown_value(bounds)}."
+            f"bounds of {parameter.name} must be (low, high), not {shown_value(bounds)}. low must "
+            f"be less than high, and the interval must overlap the range from {parameter.least:g} "
+            f"to {parameter.most:g}."
         )
     is_open = parameter.is_open[0] and low < least, parameter.is_open[1] and high > most
     trials = tuple(sorted({min(max(trial, least), most) for trial in parameter.trials}))

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 from .compilers import FragmentCompiler
 
@@ -22,17 +22,34 @@ LEAST_EXPONENT = -707.0
 TIE = 1e-12
 
 
+# Without `_nrt=False` every call would count references to each of the model's arrays.
+_OPTIONS = {
+    "_nrt": False,
+    "forceinline": True,
+    "error_model": "numpy",
+    "pipeline_class": FragmentCompiler,
+}
+
+
 @functools.cache
 def _register(function: Callable[..., Any]) -> None:
-    # Without `_nrt=False` every call would count references to each of the model's arrays.
-    options = {"forceinline": True, "error_model": "numpy", "pipeline_class": FragmentCompiler}
-    register_jitable(_nrt=False, **options)(function)
+    register_jitable(**_OPTIONS)(function)
 
 
 def compiled[F: Callable[..., Any]](function: F) -> F:
     """Let compiled code call `function`, which may use numbers and arrays but create no array."""
     _register(function)
     return function
+
+
+def compiled_later(make: Callable[[], Callable[..., Any]]) -> Any:
+    """As `compiled(make())`, but `make` is not called if the caller's code is already on disk."""
+
+    def name_only() -> None:
+        pass
+
+    overload(name_only, jit_options=_OPTIONS, strict=False)(lambda *argument_types: make())
+    return name_only
 
 
 @compiled

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...agents import RULES, Minds
 from ...agents.hearing import count_more_samples, hear_by_speaker, hear_by_tie, recall
-from ...agents.kernel.numerics import compiled
+from ...agents.kernel.numerics import compiled, compiled_later
 from ...agents.kernel.stages import sample
 from ...agents.prepared_rule import prepare
 from ...agents.rule import remember_nothing
@@ -22,27 +22,31 @@ class General:
     name, n_states = "general", 0
 
     def assemble(self, in_a_leap: bool = False) -> PartsOf:
-        every = [prepare(rule) for rule in RULES.values()]
-        flags = tuple(map(flags_of, every))
-        served = [each for each in every if each.habits.rests_on_totals or not in_a_leap]
-        rule_update = chosen_by_rule({each.number: compiled(each.rule.update) for each in served})
-        declare, remember = compiled(sample), compiled(remember_nothing)
-
-        @compiled
-        def update(minds: Minds, i: int) -> None:
-            if is_heard_by_tie(minds):
-                recall(minds, i, True, False, True)
-            rule_update(_as_heard(minds), i)
-
-        @compiled
-        def parts_of(minds: Minds) -> Parts:
-            speech = sharpen_and_lapse, fall_silent_or_say_more
-            return Parts(update, declare, remember, *speech, _hear, *flags[minds.rule])
-
+        parts_of: PartsOf = compiled_later(lambda: _assemble(in_a_leap))
         return parts_of
 
 
 GENERAL = General()
+
+
+def _assemble(in_a_leap: bool) -> PartsOf:
+    every = [prepare(rule) for rule in RULES.values()]
+    flags = tuple(map(flags_of, every))
+    served = [each for each in every if each.habits.rests_on_totals or not in_a_leap]
+    rule_update = chosen_by_rule({each.number: compiled(each.rule.update) for each in served})
+    declare, remember = compiled(sample), compiled(remember_nothing)
+
+    @compiled
+    def update(minds: Minds, i: int) -> None:
+        if is_heard_by_tie(minds):
+            recall(minds, i, True, False, True)
+        rule_update(_as_heard(minds), i)
+
+    def parts_of(minds: Minds) -> Parts:
+        speech = sharpen_and_lapse, fall_silent_or_say_more
+        return Parts(update, declare, remember, *speech, _hear, *flags[minds.rule])
+
+    return parts_of
 
 
 @compiled

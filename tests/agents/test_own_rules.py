@@ -159,7 +159,7 @@ def test_globals_are_those_at_building_whatever_happens_later(tmp_path):
         model.advance(1)
         np.testing.assert_allclose(model.beliefs[0], np.array([1, 2, 4]) / 7)
     np.testing.assert_allclose(played(1, rule).beliefs[0], 1 / 3)
-    with pytest.raises(InputError, match="globals that rule 'tilted' reads have other values"):
+    with pytest.raises(InputError, match="variables that rule 'tilted' reads have changed"):
         SocialLearningModel.load(tmp_path / "run", rule=rule)
 
 
@@ -270,8 +270,8 @@ def scribbles(minds, i):
         (lambda: Rule("x", own_belief, parameters={"power": 1}), "never reads its parameter"),
         (lambda: Rule("x", powered, parameters={"trust": 1}), "cannot be called 'trust'"),
         (lambda: Rule("x", lambda m, i: m.loss, parameters={"loss": 1}), "'loss' is in use"),
-        (lambda: Rule("x", lambda minds, i: minds[9]), "Read minds by its names"),
-        (lambda: Rule("x", lambda minds: 0), "called wrongly"),
+        (lambda: Rule("x", lambda minds, i: minds[9]), "only read an attribute of minds"),
+        (lambda: Rule("x", lambda minds: 0), "the wrong arguments"),
         (lambda: Rule("x", scribbles), "writes to minds.neighbour"),
         (lambda: Rule("x", scribbles_on_a_neighbour), "a neighbour's row"),
         (lambda: Rule("x", scribbles_on_her_belief), "writes to minds.belief"),

@@ -3,7 +3,7 @@
 from ...model import SocialLearningModel
 from ...model.first_launch import compile_built_ins
 from ...theory import exponents
-from ...theory.sparse import BAND
+from ...theory.walk_solver import BAND
 
 
 def warm_up() -> None:
