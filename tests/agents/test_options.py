@@ -255,7 +255,7 @@ class Loud(LearningAgent):
     [
         ({"rule": "linear", "loss": 0.1}, "'linear' cannot use loss"),
         ({"rule": "min", "silence": 0.1}, "whole beliefs"),
-        ({"rule": "log-linear", "sharpness": {0: -1}}, "a lie is not heard"),
+        ({"rule": "log-linear", "sharpness": {0: -1}}, "they cannot lie"),
         ({"rule": "majority", "samples": 2}, "one declaration a round"),
         ({"rule": "sampled-linear", "forgetting": 0.1}, "reads no counts"),
         ({"rule": "isolated", "loss": 0.1}, "listen to nobody"),

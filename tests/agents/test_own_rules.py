@@ -14,7 +14,7 @@ import pytest
 
 from belief_samples.agents import RULES, InputError, Rule, random_number, ties, weighted_average
 from belief_samples.model import SocialLearningModel
-from belief_samples.model.engine.loop import compile_loop
+from belief_samples.model.engine.loop import build_loop
 
 
 def played(rounds, rule, **arguments):
@@ -38,11 +38,11 @@ EAGER = Rule("eager", powered, parameters={"power": 1.0})
 def test_a_parameter_is_an_argument_that_compiles_nothing_and_is_saved(tmp_path, monkeypatch):
     np.testing.assert_allclose(played(50, EAGER).beliefs, played(50, "belief-samples").beliefs)
     monkeypatch.setitem(globals(), "power", 7)  # as a loop over its values would
-    compiled = compile_loop.cache_info().misses
+    compiled = build_loop.cache_info().misses
     deaf = played(50, EAGER, power=0, self_confidence=0.5)
     root = np.sqrt(deaf.private_beliefs)
     np.testing.assert_allclose(deaf.beliefs, root / root.sum(axis=1, keepdims=True))
-    assert compile_loop.cache_info().misses == compiled
+    assert build_loop.cache_info().misses == compiled
     deaf.save(tmp_path / "run")
     assert SocialLearningModel.load(tmp_path / "run", rule=EAGER).rule_parameters == {"power": 0}
     with pytest.raises(InputError, match="Did you mean 'power'"):
@@ -190,7 +190,7 @@ def test_a_second_process_compiles_nothing(tmp_path):
         "    return Rule(f'always {state}', declare=lambda minds, i: state)\n"
         "model = SocialLearningModel(rule=always(1))\n"
         "model.advance(4)\n"
-        "print(model.counts[0].tolist(), len(model.engine._loop.stats.cache_hits))\n"
+        "print(model.counts[0].tolist(), len(model.engine._loop.call.stats.cache_hits))\n"
     )
     for _ in range(2):
         said = subprocess.check_output([sys.executable, tmp_path / "again.py"], text=True)

@@ -112,7 +112,7 @@ def test_linear_rule_stays_right_where_probabilities_underflow():
 
 
 def test_linear_rule_stays_right_as_neighbours_cross_levels_of_underflow(tmp_path):
-    table = np.array([[0.9, 0.1], [1e-30, 1.0], [1e-9, 1.0]])
+    table = np.array([[0.9, 0.1], [1e-30, 1.0], [1e-9, 1 - 1e-9]])
     model = SocialLearningModel(
         "line", 12, likelihoods={...: table}, self_confidence=1 - 1e-7, rule="linear", rng=0
     )

@@ -59,7 +59,7 @@ with event.install_recorder("numba:compile") as recorder:
             if model.can_leap:
                 SocialLearningModel(rule=rule, n_states=n_states, rng=0).leap(1_100)
     SocialLearningModel(loss=0.5, n_states=6, rng=0).leap(1_100)
-print(len(recorder.buffer))
+print(sum(it.is_start for _, it in recorder.buffer))
 """
 
 
