@@ -9,6 +9,7 @@ from belief_samples.model import SocialLearningModel
 def cost_row(name, arguments):
     model = SocialLearningModel(**{"network": "small-world", "rng": 0} | arguments)
     SocialLearningModel(n_states=len(model.states)).leap(10**4)
+    model.engine.specialise()
     rounds = 10**7 // len(model.nodes)
     exact = seconds(lambda: model.advance(rounds), 3) / rounds
     model = SocialLearningModel(**{"network": "small-world", "rng": 0} | arguments)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 TOPICS = (
     "speed",
+    "threads",
+    "waiting",
     "options",
     "scaling",
     "leap",

@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 
 import numpy as np
@@ -61,6 +60,7 @@ def build_and_play(arguments):
     arguments = {"network": "small-world", "threads": 1, "rng": 0} | arguments
     build = seconds(lambda: SocialLearningModel(**arguments), 3)
     model = SocialLearningModel(**arguments)
+    model.engine.specialise()
     play = (
         (lambda: model.run_for(20))
         if "collect_agents" in arguments
@@ -74,24 +74,6 @@ def shape_row(name, size, describe):
     small, large = build_and_play(describe(size)), build_and_play(describe(10 * size))
     pairs = [f"{one:,.0f} → {other:,.0f}" for one, other in zip(small, large, strict=True)]
     return name, f"{size:,} → {10 * size:,}", *pairs
-
-
-def process_rows():
-    command = [sys.executable, "-m", "belief_samples.cli", "simulate"]
-    with tempfile.TemporaryDirectory() as cache:
-        environment = os.environ | {"NUMBA_CACHE_DIR": cache}
-        for name, words, repeats in [
-            ("`simulate`, first ever", [], 1),
-            ("`simulate`", [], 3),
-            ("`simulate --rounds 1e15 --leap`, first", ["--rounds", "1e15", "--leap"], 1),
-            ("`simulate --rounds 1e15 --leap`", ["--rounds", "1e15", "--leap"], 3),
-            ("`simulate --help`", ["--help"], 3),
-        ]:
-
-            def run(words=words):
-                subprocess.run([*command, *words], env=environment, capture_output=True, check=True)
-
-            yield name, f"{seconds(run, repeats):.2f} s"
 
 
 def interrupt_row(name, n_agents, run):
@@ -122,7 +104,6 @@ def main():
         ["step", "time", "peak of the process"],
         (line.split(";") for line in million.splitlines()),
     )
-    table("Whole processes", ["command", "time"], process_rows())
     runs = {"`advance`": SocialLearningModel.advance, "`leap`": SocialLearningModel.leap}
     table(
         "Ctrl-C",

@@ -21,9 +21,11 @@ class Relaying(LearningAgent):
 
 def direct(**arguments):
     def build(graph, likelihoods):
-        return SocialLearningModel(
+        model = SocialLearningModel(
             graph, likelihoods=likelihoods, self_confidence=SELF_CONFIDENCE, rng=0, **arguments
-        ).advance
+        )
+        model.engine.specialise()
+        return model.advance
 
     return build
 
@@ -57,10 +59,9 @@ def numpy_baseline(*work):
 NUMPY = "NumPy", numpy_baseline, 300_000
 MESA = "plain Mesa", plain_mesa, 30_000
 INTERFACES = [
-    ("`advance`", direct(threads=1), 10_000, 30, 3, NUMPY, 40),
-    ("`advance`", direct(threads=1), 1_000, 1_000, 3, NUMPY, 8),
-    ("`advance`", direct(threads=1), 1_000, 1_000, 10, NUMPY, 4),
-    ("`advance`, threads allowed", direct(), 100, 100_000, 3, NUMPY, 10),
+    ("`advance`", direct(threads=1), 10_000, 30, 3, NUMPY, 50),
+    ("`advance`", direct(threads=1), 1_000, 1_000, 3, NUMPY, 12),
+    ("`advance`", direct(threads=1), 1_000, 1_000, 10, NUMPY, 7),
     ("`batch_run`, a round a step", batched(1), 1_000, 30, 3, MESA, 15),
     ("`batch_run`, a round a step", batched(1), 1_000, 1_000, 3, MESA, 200),
     ("`batch_run`, 1,000 rounds a step", batched(1_000), 100_000, 30, 3, MESA, 500),
@@ -89,6 +90,19 @@ def rule_row(rule):
     return f"`{rule}`", f"{early:.1f}", f"{theirs:.0f}", f"**{theirs / early:.1f}x**"
 
 
+def underflow_row():
+    """Everyone is an expert, and ours is timed once every wrong state is below 1e-308."""
+    graph, likelihoods = workload(1_000, 3)
+    likelihoods[:, 1:] = [0.1, 0.9]
+    model = SocialLearningModel(graph, likelihoods=likelihoods, self_confidence=0.9, rule="linear")
+    model.engine.specialise()
+    while model.beliefs[:, 1:].any():
+        model.advance(10_000)
+    ours = ns_per_agent_round(model.advance, 1_000, 3_000)
+    theirs = ns_per_agent_round(NumpyRule(graph, likelihoods, "linear").advance, 1_000, 300)
+    return "`linear`, after underflow", f"{ours:.1f}", f"{theirs:.0f}", f"**{theirs / ours:.1f}x**"
+
+
 def main():
     table(
         "Interfaces",
@@ -103,7 +117,8 @@ def main():
         ],
         (interface_row(*interface) for interface in INTERFACES),
     )
-    table("Rules, at 1,000 agents", ["rule", "ns", "NumPy ns", "ratio"], map(rule_row, RULES))
+    rows = [*map(rule_row, RULES), underflow_row()]
+    table("Rules, at 1,000 agents", ["rule", "ns", "NumPy ns", "ratio"], rows)
 
 
 if __name__ == "__main__":
