@@ -1,4 +1,4 @@
-"""What a user waits for, from an empty cache: the first launch, and then each choice's first use."""
+"""What a user waits for, from an empty cache: the first launch, and each choice's first use."""
 
 import os
 import subprocess

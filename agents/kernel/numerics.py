@@ -23,7 +23,7 @@ TIE = 1e-12
 
 
 # Without `_nrt=False` every call would count references to each of the model's arrays.
-_OPTIONS = {
+_OPTIONS: Any = {
     "_nrt": False,
     "forceinline": True,
     "error_model": "numpy",

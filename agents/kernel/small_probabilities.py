@@ -23,7 +23,7 @@ def scale_beliefs(minds: Minds, start: int, stop: int) -> None:
     logs, scaled = minds.log_belief[start:stop].flat, minds.scaled_belief[start:stop].flat
     entries, small = range((stop - start) * minds.n_states), 0
     for entry in entries:
-        small += logs[entry] <= -LEVEL_STEP
+        small += int(logs[entry] <= -LEVEL_STEP)
     for entry in entries if small else range(0):
         scaled[entry] = exp(logs[entry] - level_of(logs[entry]))
 

@@ -70,13 +70,13 @@ def observe(minds: Minds, start: int, stop: int, report: bool) -> None:
     # Three short passes run faster than one long one, in which each step waits for the last.
     informed = minds.informed_agents[minds.informed_before[start] : minds.informed_before[stop]]
     for i in informed:
-        minds.signal[i] = draw_signal(minds, np.uint64(i))
+        minds.signal[i] = draw_signal(minds, i)
         for state in range(minds.n_states):
             minds.log_likelihood[i, state] = 0.0
     for i in informed:
         add_evidence(minds, i, minds.signal[i], 1)
     for i in informed:
-        centre(minds, minds.log_private, np.uint64(i))
+        centre(minds, minds.log_private, i)
 
 
 @compiled
