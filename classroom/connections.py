@@ -11,6 +11,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from .limits import MESSAGES
 from .views import View
 
+# What Starlette raises for a socket that has closed in the meantime.
+ALREADY_CLOSED = WebSocketDisconnect, RuntimeError
+
 
 class Allowance:
     """So many at once, and then so many each second."""
@@ -56,9 +59,12 @@ class Tab:
         """Its last message, after which it does not come back by itself."""
         self.refresh(dismissed=why, error=message)
 
+    async def close(self) -> None:
+        with suppress(*ALREADY_CLOSED):
+            await self.socket.close()
+
     async def keep_fresh(self, view: Callable[[], View], rest: float = 0) -> None:
-        # Starlette raises RuntimeError for a socket that has closed in the meantime.
-        with suppress(WebSocketDisconnect, RuntimeError):
+        with suppress(*ALREADY_CLOSED):
             while await self._stale.wait():
                 self._stale.clear()
                 extra, self._extra = self._extra, {}

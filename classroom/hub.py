@@ -120,7 +120,7 @@ class Hub:
             tab.dismiss("code" if isinstance(error, CodeError) else "refused", str(error))
             await tab.keep_fresh(dict)
         except (WebSocketDisconnect, ValidationError):
-            pass
+            await tab.close()
 
     async def _greeting(self, tab: Tab) -> str:
         """Nothing, from one who is too slow or is crowded out by later ones."""

@@ -35,9 +35,9 @@ class Setup:
     society: Callable[[int, np.random.Generator], Arguments]
     seed: int | None = None
 
-    def scenario(self, people: int, seed: int | None = None) -> str:
+    def scenario(self, people: int) -> str:
         """A society with a size of its own is repeated, in groups that do not hear each other."""
-        seed = choose_seed(self.seed if seed is None else seed)
+        seed = choose_seed(self.seed)
         rng = np.random.default_rng(seed)
         for_latecomers = max(2, people // 10)
         arguments = self.society(max(FEWEST_SEATS, people + for_latecomers), rng) | {"rng": seed}

@@ -132,6 +132,7 @@ class DaskPool:
     """Dask itself moves the batches of a lost worker to the others."""
 
     RECOUNT_SECONDS = 2.0
+    LOGGERS = logging.getLogger("distributed.batched"), logging.getLogger("tornado.application")
     LOST = (
         "The connection to the Dask scheduler was lost. The finished runs are saved. "
         "Run the same command to resume."
@@ -160,6 +161,12 @@ class DaskPool:
             ) from None
         self._executor = self._client.get_executor(pure=False)
         self._threads, self._counted = -1, -float("inf")
+        for logger in self.LOGGERS:
+            logger.addFilter(self._is_worth_logging)
+
+    def _is_worth_logging(self, record: logging.LogRecord) -> bool:
+        """Dask logs a traceback for each message to a lost scheduler. We report the loss once."""
+        return not (record.exc_info and isinstance(record.exc_info[1], OSError))
 
     def slots(self) -> int:
         """A cluster grows and shrinks. With no worker yet, a waiting batch shows it the demand."""
@@ -198,3 +205,5 @@ class DaskPool:
         # A client that is closed while it looks for a lost scheduler logs a traceback.
         with self._dask.utils.silence_logging_cmgr(logging.CRITICAL):
             self._client.close()
+        for logger in self.LOGGERS:
+            logger.removeFilter(self._is_worth_logging)

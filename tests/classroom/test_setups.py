@@ -1,5 +1,6 @@
 """The network fits whoever came, and a seat's table says nothing of the truth."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,13 +23,15 @@ def own(folder, text):
 @pytest.mark.parametrize("name", READY)
 @pytest.mark.parametrize(("people", "seats"), [(0, 12), (1, 12), (37, 40), (300, 330)])
 def test_a_ready_game_seats_everyone_and_meets_the_theorems_conditions(name, people, seats):
-    society = model_of(READY[name].scenario(people, seed=1)).society
+    society = model_of(replace(READY[name], seed=1).scenario(people)).society
     assert society.nodes == tuple(range(1, seats + 1))
     assert diagnose(society).problems == []
 
 
 def test_the_truth_is_drawn_afresh():
-    truths = [model_of(READY["weak"].scenario(1, seed)).true_state for seed in range(30)]
+    truths = [
+        model_of(replace(READY["weak"], seed=seed).scenario(1)).true_state for seed in range(30)
+    ]
     assert 8 <= sum(truths) <= 22
 
 
@@ -56,7 +59,7 @@ def test_a_generated_network_without_a_size_grows_with_the_class(tmp_path):
 
 def test_placed_experts_tables_are_the_same_whatever_is_true(tmp_path):
     tables = [
-        model_of(own(tmp_path, f"true_state = {truth}").scenario(5, seed=3)).society.likelihoods
+        model_of(own(tmp_path, f"true_state = {truth}\nseed = 3").scenario(5)).society.likelihoods
         for truth in range(3)
     ]
     assert all((it.table == tables[0].table).all() for it in tables)
