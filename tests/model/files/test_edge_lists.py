@@ -24,7 +24,7 @@ def both_ways(edges):
         CLEAN,
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         bz2.compress(CLEAN.encode()),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n", "\n\n", ",\n", "\n,,\n")),
         *(CLEAN.replace(",", mark) for mark in (";", "\t", "|", " ", "   ", ", ", " ; ")),
