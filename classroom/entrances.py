@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import segno
 
 from ..common.errors import InputError
-from ..visualization.page.serving.server import addresses
+from ..visualization.page.serving.listening import addresses
 from .views import View
 
 

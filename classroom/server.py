@@ -8,8 +8,8 @@ import subprocess
 import sys
 import threading
 import webbrowser
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 import uvicorn
@@ -22,7 +22,7 @@ from starlette.routing import Route, WebSocketRoute
 from ..common.errors import InputError
 from ..model.first_launch import compile_built_ins
 from ..visualization import page
-from ..visualization.page.serving.server import addresses, listen
+from ..visualization.page.serving.listening import Server, addresses, listen
 from . import judging
 from .entrances import entrances
 from .hub import Hub, same
@@ -72,7 +72,6 @@ def serve(room: Room, listener: socket.socket, public_url: str | None, browse: b
         application(hub),
         log_level="error",
         loop="asyncio",
-        lifespan="off",
         ws_max_size=MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,
         ws_ping_interval=5,
@@ -80,24 +79,7 @@ def serve(room: Room, listener: socket.socket, public_url: str | None, browse: b
         timeout_graceful_shutdown=1,
     )
     with _compiling_the_fit(), suppress(KeyboardInterrupt):
-        _Server(config, hub, host, port).run([listener])
-
-
-class _Server(uvicorn.Server):
-    """On Windows, asyncio closes the listening socket if a phone drops out while it connects."""
-
-    def __init__(self, config: uvicorn.Config, hub: Hub, host: str, port: int) -> None:
-        super().__init__(config)
-        self.hub, self.address = hub, (host, port)
-
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        self.hub.settle()
-
-    async def on_tick(self, counter: int) -> bool:
-        if not any(it.fileno() >= 0 for server in self.servers for it in server.sockets):
-            await self.startup([listen(*self.address)])
-        return await super().on_tick(counter)
+        Server(config, listener).run([listener])
 
 
 def _allow_a_socket_for_everyone() -> None:
@@ -138,6 +120,11 @@ def application(hub: Hub) -> Starlette:
         kind = Response if isinstance(content, str) else JSONResponse
         return kind(content, headers={"Cache-Control": "no-store"})
 
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        hub.settle()
+        yield
+
     files = {it.relative_to(STATIC).as_posix(): it for it in STATIC.rglob("*.*")}
     files["dom.js"] = Path(page.__file__).with_name("static") / "base" / "dom.js"
     routes = [
@@ -150,7 +137,7 @@ def application(hub: Hub) -> Starlette:
             if file.suffix in MEDIA_TYPES
         ),
     ]
-    return Starlette(routes=routes)
+    return Starlette(routes=routes, lifespan=lifespan)
 
 
 def _sender(file: Path) -> Callable[[Request], Awaitable[Response]]:

@@ -28,9 +28,9 @@ def run(args: argparse.Namespace) -> None:
     _check_widget_libraries()
     from ..visualization.page.building import Builder, own_settings
     from ..visualization.page.own_society import SavedView, Source
-    from ..visualization.page.serving import server
+    from ..visualization.page.serving import listening, server
 
-    with server.listen(args.host, args.port) as listener:
+    with listening.listen(args.host, args.port) as listener:
         limits = server.limits_for(listener.getsockname()[0])
         source = None
         if describes_society(args):

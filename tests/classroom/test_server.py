@@ -15,8 +15,9 @@ from websockets.exceptions import ConnectionClosed
 from belief_samples.classroom.entrances import checked_public_url, entrances
 from belief_samples.classroom.hub import Hub
 from belief_samples.classroom.limits import MAX_TABS, WRONG_CODES
-from belief_samples.classroom.server import _Server, application, listen
+from belief_samples.classroom.server import application
 from belief_samples.common.errors import InputError
+from belief_samples.visualization.page.serving.listening import Server, listen
 
 
 def start(lecturer, phones, rounds=3, timer=0):
@@ -131,9 +132,7 @@ def test_a_public_url_is_what_the_screen_and_its_qr_code_say():
 def test_the_server_listens_again_if_asyncio_closes_its_socket_as_on_windows(open_room):
     hub, listener = Hub(open_room(), lambda invitation: []), listen("127.0.0.1", 0)
     address = listener.getsockname()
-    server = _Server(
-        uvicorn.Config(application(hub), lifespan="off", log_config=None), hub, *address
-    )
+    server = Server(uvicorn.Config(application(hub), log_config=None), listener)
 
     async def first_line_after_the_loss():
         serving = asyncio.create_task(server.serve([listener]))

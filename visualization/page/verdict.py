@@ -15,6 +15,7 @@ from ...model.society.diagnosis import Diagnosis, diagnose
 from ...theory import explain, exponents
 from ...theory.forecasting import why_no_forecast
 from ...theory.rates import NEVER_SURE
+from ...theory.walks import positive_exp
 from .limits import LAST_ROUND
 from .playback import Playback
 
@@ -44,15 +45,15 @@ def outlook(playback: Playback, with_forecast: bool = True) -> dict[str, Any]:
 
 def _forecast(model: SocialLearningModel) -> dict[str, Any]:
     has_slopes = model.rule == RULES[DEFAULT_RULE] and not why_no_forecast(model)
-    powers = np.zeros(model.society.n_agents)
+    logs = np.full(model.society.n_agents, -np.inf)
     try:
         # A slope for after the last event would be drawn through errors from before it.
-        powers = _powers(model) if has_slopes and not model.events_to_come else powers
-        found = _diagnosis(model, _slopes(powers))
+        logs = _log_powers(model) if has_slopes and not model.events_to_come else logs
+        found = _diagnosis(model, _slopes(logs))
     except InputError as error:
         # A society without a forecast is still worth playing.
         found = {"verdict": ["No forecast."], "is_sound": None, "more": [str(error)]}
-    return found | {"slopes": _slopes(powers), "exponents": powers}
+    return found | {"slopes": _slopes(logs), "exponents": positive_exp(logs)}
 
 
 def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict[str, Any]:
@@ -108,20 +109,21 @@ def _names(model: SocialLearningModel, who: Flags) -> Words:
     return words
 
 
-def _powers(model: SocialLearningModel) -> Floats:
-    """The power at which each one's error falls, or 0 for those who do not learn by listening."""
+def _log_powers(model: SocialLearningModel) -> Floats:
+    """The log of the power at which each one's error falls; -inf unless she learns by listening."""
     society = model.society
     # Experts reject a state exponentially, so the states that she must hear about set her slope.
     by_ear = ~society.likelihoods.tells_apart(society.true_state)
     by_ear[:, society.true_state] = False
-    powers = np.where(by_ear, exponents(society).values, np.inf).min(axis=1)
-    return np.where((society.stubborn < 0) & (powers > 0) & np.isfinite(powers), powers, 0)
+    found = exponents(society)
+    logs = np.where(by_ear, np.where(found.sign > 0, found.log_size, -np.inf), np.inf).min(axis=1)
+    return np.where((society.stubborn < 0) & np.isfinite(logs), logs, -np.inf)
 
 
-def _slopes(powers: Floats) -> list[dict[str, Any]]:
+def _slopes(logs: Floats) -> list[dict[str, Any]]:
     """A few learners, from the slowest to the fastest."""
-    learners = powers.nonzero()[0]
-    learners = learners[powers[learners].round(9).argsort(kind="stable")]
+    learners, powers = np.isfinite(logs).nonzero()[0], positive_exp(logs)
+    learners = learners[logs[learners].round(9).argsort(kind="stable")]
     _, distinct = np.unique(powers[learners].round(2), return_index=True)
     picks = np.linspace(0, len(distinct) - 1, min(SLOPES_DRAWN, len(distinct))).round().astype(int)
     if SLOPES_DRAWN < len(distinct) <= FEW_SLOPES:

@@ -14,8 +14,8 @@ from belief_samples.agents import InputError
 from belief_samples.visualization.page.limits import SHARED
 from belief_samples.visualization.page.session import Session
 
-# A first run compiles each rule as the page meets it.
-PATIENCE_MS = 120_000
+# Enough for a busy machine to compile a user's rule.
+PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 

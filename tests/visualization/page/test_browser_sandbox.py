@@ -133,3 +133,13 @@ def test_the_command_opens_on_a_file(open_tab, serving, tmp_path):
         tab.click(0)
         assert "Gaussian" in tab.text(".bs-inspector")
         tab.page.close()
+
+
+def test_a_large_society_gets_its_forecast_after_its_picture(open_tab):
+    tab = open_tab("network=ring&n_agents=2500&n_states=2&n_experts=1")
+    tab.go_to(1)
+    tab.set("self_confidence", 0.01)
+    tab.wait("scene.outlook.slopes.length")
+    assert "The theorem applies" in tab.text(".bs-diagnosis")
+    # The farthest agent is 2,499 edges from the expert, and each multiplies the slope by 0.99.
+    assert tab.read("scene.outlook.slopes[0].exponent") == pytest.approx(0.99**2499, rel=1e-4, abs=0)

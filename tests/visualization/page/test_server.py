@@ -14,7 +14,8 @@ from websockets.sync.client import connect
 
 from belief_samples.visualization.page.limits import ALONE, SHARED
 from belief_samples.visualization.page.serving.gate import MAX_TABS, Gate
-from belief_samples.visualization.page.serving.server import addresses, limits_for
+from belief_samples.visualization.page.serving.listening import addresses
+from belief_samples.visualization.page.serving.server import limits_for
 
 
 def kernel(address, origin):

@@ -1,7 +1,6 @@
 """Serving the page with Solara."""
 
 import contextlib
-import errno
 import ipaddress
 import mimetypes
 import os
@@ -13,18 +12,18 @@ import webbrowser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ....common.errors import InputError
+import uvicorn
+
 from ..bundle import STATIC
 from ..limits import ALONE, PIECE_BYTES, SHARED, Limits
 from ..own_society import Source
 from ..warming import warm_up
 from .assets import cache_folder, ensure_front_end
+from .listening import Server, addresses
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
 
-FIRST_PORT = 8765
-PORTS_TO_TRY = 50
 # A class copies the secret from a projector, so no two of these look alike.
 SECRET_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
@@ -47,34 +46,6 @@ SOLARA_ENVIRONMENT = {
 }
 
 
-def listen(host: str, port: int | None) -> socket.socket:
-    """Without a port, the first free one from FIRST_PORT."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    problem: Exception | None = None
-    for candidate in range(FIRST_PORT, FIRST_PORT + PORTS_TO_TRY) if port is None else [port]:
-        try:
-            _check_port_is_free(family, candidate)
-            listener = socket.create_server((host, candidate), family=family)
-        except (OSError, OverflowError) as error:
-            problem = error
-        else:
-            # Asyncio does not set this on a socket that it is handed, and replies would wait 40 ms.
-            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            return listener
-    reason = getattr(problem, "strerror", None) or "a port is a number from 0 to 65535"
-    if getattr(problem, "errno", None) == errno.EADDRINUSE:
-        reason = f"another program is using port {port or FIRST_PORT}"
-    raise InputError(f"Cannot listen on {host}: {reason}. Choose another --host or --port.")
-
-
-def _check_port_is_free(family: socket.AddressFamily, port: int) -> None:
-    """macOS and Windows would let one program listen on all addresses and another on loopback."""
-    for address in ("::", "::1") if family == socket.AF_INET6 else ("0.0.0.0", "127.0.0.1"):
-        with socket.socket(family) as probe:
-            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
-            probe.bind((address, port))  # it never listens, so no firewall asks
-
-
 def limits_for(address: str) -> Limits:
     return ALONE if ipaddress.ip_address(address).is_loopback else SHARED
 
@@ -83,8 +54,6 @@ def serve(
     listener: socket.socket, host: str, source: Source | None, limits: Limits, browse: bool
 ) -> None:
     """Serve until Ctrl-C. `host` is as the user gave it. A shared server has a secret."""
-    import uvicorn
-
     from .door import Door, own_names
 
     folder = cache_folder()
@@ -112,22 +81,7 @@ def serve(
         timeout_graceful_shutdown=1,
     )
     with contextlib.suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
-
-
-def addresses(host: str, port: int) -> list[str]:
-    """Where this computer finds the page, and then where others do."""
-    hosts = [host]
-    if ipaddress.ip_address(host).is_unspecified:
-        import psutil
-
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        cards = psutil.net_if_addrs().values()
-        own = [
-            ipaddress.ip_address(it.address) for card in cards for it in card if it.family == family
-        ]
-        hosts = ["localhost", *(str(ip) for ip in own if not (ip.is_loopback or ip.is_link_local))]
-    return [f"http://[{each}]:{port}" if ":" in each else f"http://{each}:{port}" for each in hosts]
+        Server(config, listener).run([listener])
 
 
 def _application(folder: Path, source: Source | None, limits: Limits) -> "ASGIApp":
