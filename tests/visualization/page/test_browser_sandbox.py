@@ -142,4 +142,6 @@ def test_a_large_society_gets_its_forecast_after_its_picture(open_tab):
     tab.wait("scene.outlook.slopes.length")
     assert "The theorem applies" in tab.text(".bs-diagnosis")
     # The farthest agent is 2,499 edges from the expert, and each multiplies the slope by 0.99.
-    assert tab.read("scene.outlook.slopes[0].exponent") == pytest.approx(0.99**2499, rel=1e-4, abs=0)
+    assert tab.read("scene.outlook.slopes[0].exponent") == pytest.approx(
+        0.99**2499, rel=1e-4, abs=0
+    )
