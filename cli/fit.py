@@ -47,14 +47,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--free",
         metavar="NAMES",
-        help="the parameters to estimate: any of self_confidence, sharpness, lapse, forgetting "
-        "and a rule's own parameters, or none (default: all except lapse and forgetting)",
+        help="the whole list of parameters to estimate: any of self_confidence, sharpness, lapse, "
+        "forgetting and a rule's own, or none; the others are fixed "
+        "(default: all except lapse and forgetting)",
     )
     add(
         "--bounds",
         action="append",
         metavar="NAME=LOW:HIGH",
-        help="search for this parameter only between LOW and HIGH",
+        help="search for this parameter between LOW and HIGH (default for sharpness: 0:10000)",
     )
     add(
         "--held-out",
@@ -65,10 +66,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--cluster",
         action="store_true",
-        help="compute errors that allow for dependence within each group",
+        help="compute errors that allow for dependence within each group; use it with five or more "
+        "groups",
     )
     add = parser.add_argument_group("output").add_argument
-    add("--people", action="store_true", help="also print the best rule for each person")
+    add(
+        "--people",
+        action="store_true",
+        help="also print the best rule for each person, at the estimates for everyone",
+    )
+    add(
+        "--csv",
+        type=typed_path,
+        metavar="FILE",
+        help="save the comparison and the estimates, with a row for each rule and free parameter",
+    )
     add(
         "--figure",
         type=typed_path,
@@ -89,6 +101,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAMES",
         help="the signals in the order of the likelihood's columns, such as red,blue",
     )
+    add(
+        "--actions",
+        metavar="LABELS",
+        help="the label in DATA for each state, in the order of the states, such as 1,0 "
+        "(default: the states' names, or their positions counted from 0)",
+    )
+    for role, meaning in {"signal": "no signal", "action": "no answer"}.items():
+        add(
+            f"--missing-{role}",
+            action="append",
+            metavar="CODES",
+            help=f"your codes in DATA for {meaning}, such as timeout,-99; may be repeated",
+        )
     for name in READING:
         add(flag(f"data_{name}"), help=FLAGS[name][0], **FLAGS[name][1])
     add_society_arguments(parser)
@@ -106,6 +131,11 @@ def run(args: argparse.Namespace) -> None:
         )
     if args.rule and args.rules:
         raise InputError("Give --rule or --rules, not both.")
+    if args.missing and (game or names_a_scenario(args)):
+        raise InputError(
+            "--missing is for a network file. For codes in the data, use --missing-action or "
+            "--missing-signal. For a scenario's network, write missing in its [network] table."
+        )
     arguments, report, files = described_society(_society_flags(args), rule_may_change=True)
     if game:
         arguments = game.society | arguments | {"network": game.society["network"]}
@@ -124,6 +154,9 @@ def run(args: argparse.Namespace) -> None:
         cluster=args.cluster,
         columns=_pairs("--column", args.column),
         signals=args.signals,
+        actions=args.actions,
+        missing_signal=args.missing_signal and ",".join(args.missing_signal),
+        missing_action=args.missing_action and ",".join(args.missing_action),
         reading={name: it for name in READING if (it := getattr(args, f"data_{name}")) is not None},
         code=args.code,
         **held,
@@ -151,6 +184,12 @@ def _show(result: "Fit", args: argparse.Namespace) -> None:
     if args.people:
         print(result.people_table(), end="\n\n")
     say(result.conclusion, indent=0, hang=0)
+    if args.csv:
+        from ..common.atomic import replacing
+        from ..common.spreadsheet import csv_text
+
+        with replacing(args.csv) as file:
+            file.write(csv_text(result.comparison.merge(result.estimates, "left", "rule")).encode())
     if args.figure:
         import matplotlib
 
@@ -165,9 +204,13 @@ def _show(result: "Fit", args: argparse.Namespace) -> None:
 def _check_outputs(args: argparse.Namespace, inputs: Sequence[Path]) -> None:
     from ..common.errors import InputError
 
-    if args.overwrite and not (args.figure or args.save):
-        raise InputError("--overwrite needs --figure FILE or --save FILE.")
-    outputs = ("--figure", args.figure, FORMATS), ("--save", args.save, ("toml",))
+    if args.overwrite and not (args.csv or args.figure or args.save):
+        raise InputError("--overwrite needs --csv FILE, --figure FILE or --save FILE.")
+    outputs = (
+        ("--csv", args.csv, ("csv",)),
+        ("--figure", args.figure, FORMATS),
+        ("--save", args.save, ("toml",)),
+    )
     for name, path, formats in outputs:
         if path:
             check_writable(name, path, inputs)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from .model_options import add_option_arguments, has_options, option_overrides, stubborn_pairs
 from .numbers import count
 from .paths import typed_path
-from .reading import add_reading_arguments, flag, reading_options
+from .reading import add_reading_arguments, flag, reading_options, refuse_beside_scenario
 
 # Written out because importing them would slow --help. A test keeps them true.
 NETWORKS = (
@@ -123,6 +123,7 @@ def described_society(args: argparse.Namespace, rule_may_change: bool = False) -
     if names_a_scenario(args):
         from ..model.scenario import open_scenario
 
+        refuse_beside_scenario(reading)
         scenario = open_scenario(source, overrides=overrides, code=code, warn=False)
         described = Described(scenario.arguments, scenario.report, scenario.files)
     elif names_a_file(source):
@@ -135,7 +136,7 @@ def described_society(args: argparse.Namespace, rule_may_change: bool = False) -
     if reading:
         raise InputError(
             f"{flag(next(iter(reading)))} applies to a network file, but {source} is not one. "
-            "In a scenario, put such options in the network table."
+            "Leave it out."
         )
     for name, why in unused_arguments(described.arguments).items():
         if name in overrides and not (name == "delta" and rule_may_change):

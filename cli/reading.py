@@ -29,7 +29,7 @@ FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
         {"choices": ("drop", "absolute")},
     ),
     "missing": (
-        "the codes that mean nobody or no answer, such as NA or 9,10",
+        "the network file's codes for nobody or no answer, such as NA or 9,10",
         {"action": "append", "metavar": "CODE"},
     ),
     "missing_weight": (
@@ -56,6 +56,17 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading a network file")
     for name, (help_text, options) in FLAGS.items():
         group.add_argument(flag(name), help=help_text, **options)
+
+
+def refuse_beside_scenario(reading: dict[str, Any]) -> None:
+    from ..common.errors import InputError
+    from ..model.scenario.networks import network_table_text
+
+    if reading:
+        raise InputError(
+            f"{flag(next(iter(reading)))} does not apply to a scenario. Write the option in the "
+            f"scenario's network table:\n{network_table_text('YOUR FILE', reading)}"
+        )
 
 
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from ..common.arrays import Floats
+from ..common.arrays import Floats, Integers
 from .one_rule import FittedRule
 from .sample import Sample
 from .uncertainty import QUANTILE
@@ -18,11 +18,11 @@ LEAST_AIC_LEAD = 4
 CLEAR_RATIO = 20
 
 
-def is_clearly_better(best: FittedRule, terms: Floats, n_parameters: int, sample: Sample) -> bool:
+def is_clearly_better(best: FittedRule, terms: Floats, n_parameters: int, units: Integers) -> bool:
     """Vuong's test on the lead in AIC, with its error from how the lead varies between units."""
     if terms.min() == -math.inf:
         return True
-    leads = np.bincount(sample.units, best.terms - terms)
+    leads = np.bincount(units, best.terms - terms)
     # Having fewer parameters is a reason to prefer a rule, but no evidence against the other.
     lead = leads.sum() - max(best.n_parameters - n_parameters, 0)
     if len(leads) < 2 or 2 * lead < LEAST_AIC_LEAD:

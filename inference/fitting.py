@@ -18,7 +18,7 @@ from .game_file import read_game
 from .likelihood import check_can_be_fitted
 from .one_rule import fit_rule
 from .parameters import SHARED, parameters_for
-from .reading import Data, read_record
+from .reading import Coding, Data, Labels, read_record
 from .result import Fit
 from .sample import Sample
 
@@ -37,7 +37,10 @@ def fit(
     held_out: bool | str | None = None,
     cluster: bool = False,
     columns: Mapping[str, str | int] | None = None,
-    signals: str | Sequence[str] | None = None,
+    signals: Labels = None,
+    actions: Labels = None,
+    missing_signal: Labels = None,
+    missing_action: Labels = None,
     reading: Mapping[str, Any] | None = None,
     code: CodeSource = None,
     **society: Any,
@@ -61,27 +64,34 @@ def fit(
     Args:
         data: A CSV file, workbook or DataFrame, with a row for each agent and round, in any order.
             Its columns are `round` (from 1), `node`, `signal` (a column of her likelihood, from 0,
-            or the value of a Gaussian), `action` (a state) and perhaps `human`. An empty signal is
-            no signal, and an empty action is silence. A missing row is both, but at least 1 row in
-            100 must be there. A row with `human` 0, or of a stubborn agent, is heard by others but
+            or the value of a Gaussian), `action` (a state's name, or its position from 0) and
+            perhaps `human`. An empty signal is no signal, and an empty action is silence. A missing
+            row is both. Data that has rows for less than 1% of over 100,000 pairs of agent and
+            round is refused. A row with `human` 0, or of a stubborn agent, is heard by others but
             not scored. A classroom's file gives the last game that has ended, and its society.
         scenario: A scenario file that describes the society, or the arguments read from one. Its
             value for a parameter is used only if that parameter is not free.
         rules: Names or `Rule`s. By default all that are built in, and those in `code`.
-        free: The parameters to estimate, each with one value for everyone: `self_confidence`,
+        free: All parameters to estimate, each with one value for everyone: `self_confidence`,
             `sharpness`, `lapse`, `forgetting`, or a rule's own. A rule skips those that it lacks.
+            The others are fixed at the scenario's value or the default, and are printed as fixed.
             By default they are `self_confidence`, `sharpness` and the rule's own, and `lapse` if
             the rule would give some declaration probability 0. A keyword such as `sharpness=1`
             fixes a parameter. An agent who listens to nobody keeps self-confidence 1.
-        bounds: {parameter: (low, high)}, to narrow the search.
+        bounds: {parameter: (low, high)}, to narrow or widen the search. By default, sharpness goes
+            from 0 to 10,000, and a rule's own parameter to 10,000 times its default on each side.
         held_out: Whether to do five-fold cross-validation, or what to hold out: "groups" or
             "people". By default it is done if there are several rules. Groups are held out if there
             are five or more and none has over half of the people. People who are held out are
             still heard by their neighbours.
         cluster: Whether errors and comparisons allow for dependence within each group, which is a
             separate part of the network. It gives sandwich errors, and widens the intervals.
+            It is unreliable with fewer than five groups.
         columns: Your names for the columns, such as {"action": "guess"}.
         signals: The signals' names, in the order of a likelihood's columns.
+        actions: The data's label for each state, in the order of the states, such as [1, 0].
+        missing_signal, missing_action: Your codes for no signal and for no answer, such as
+            ["timeout", -99]. An empty cell and `NA` need not be listed.
         reading: For a file: `sheet`, `separator`, `decimal`, `skip_rows` or `encoding`.
         code: A Python file with rules of your own.
         society: The model's arguments: `network`, `states`, `likelihoods`, `priors` and so on. An
@@ -127,9 +137,10 @@ def fit(
 
     arguments = _arguments(scenario, society, own_code, chosen)
     model = _model(arguments)
-    record = read_record(data, model.society, columns or {}, signals, reading or {})
+    coding = Coding(signals, actions, missing_signal, missing_action)
+    record, absent = read_record(data, model.society, columns or {}, coding, reading or {})
     held_out = len(chosen) > 1 if held_out is None else held_out
-    sample = Sample(record, model.society.network, held_out, cluster)
+    sample = Sample(record, absent, model.society.network, held_out, cluster)
     fitted = [
         fit_rule(
             rule,

@@ -108,6 +108,8 @@ def _climb_along(
     # (parameters, axes): the relative growth of 1 + sharpness along each axis, for each weight.
     growth = np.outer(is_weight, is_sharpness @ axes / (1 + origin @ is_sharpness))
 
+    near = 1e-8 * scales / (1 + is_weight * (origin @ is_sharpness))
+
     def stretch(position: Floats) -> Floats:
         return np.asarray(np.maximum(1 + growth @ position, 1e-12))
 
@@ -117,7 +119,7 @@ def _climb_along(
             return start
         values, moved = start.values.copy(), origin + axes @ position / stretch(position)
         for bound in (least, most):  # the optimiser meets a bound only up to rounding
-            moved = np.where(np.abs(moved - bound) < 1e-8 * scales, bound, moved)
+            moved = np.where(np.abs(moved - bound) < near, bound, moved)
         values[moving] = moved
         point = surface.at(values)
         best = point if point.height > best.height else best

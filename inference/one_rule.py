@@ -1,8 +1,9 @@
 """One rule fitted to the data."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ..model.society.society import Society
 from .likelihood import IMPOSSIBLE, Likelihood
 from .logit import LogitSurface, is_logit
 from .maximising import across_plateaus, climb, search
-from .parameters import Parameter
+from .parameters import Parameter, parameters_for
 from .sample import Sample
 from .surface import Point, Surface
 from .uncertainty import NO_EFFECT, Estimate, estimates
@@ -25,7 +26,11 @@ class FittedRule:
     estimates: list[Estimate]
     terms: Floats  # the log-likelihood of each scored declaration
     held_out: float
-    expected: Floats  # (rounds, states): how many scored declarations of each are predicted
+    fixed: dict[str, Floats]  # the values of each parameter that is in use, but not free
+    likelihood: Callable[[], Likelihood]  # built again when needed, since it takes much memory
+
+    def chances(self) -> Floats:
+        return self.likelihood().chances(np.array(list(self.values.values()), float))
 
     @property
     def n_impossible(self) -> int:
@@ -49,7 +54,8 @@ def fit_rule(
     if_impossible: Sequence[Parameter],
 ) -> FittedRule:
     """`if_impossible` are freed too if the rule gives no chance to some declaration."""
-    likelihood = Likelihood(rule, society, given, sample.record, free)
+    build = partial(Likelihood, rule, society, given, sample.record, free)
+    likelihood = build()
     surface: Surface
     if is_logit(rule, society, likelihood.names):
         surface = logit = LogitSurface.of(likelihood)
@@ -57,15 +63,20 @@ def fit_rule(
     else:
         surface = Surface(likelihood)
         peak = search(surface)
-    expected = np.zeros((len(sample.record.actions), society.n_states))
-    terms = _with_zeros(likelihood(peak.values, expected))
+    terms = _with_zeros(likelihood(peak.values))
     values = dict(zip(likelihood.names, peak.values.tolist(), strict=True))
     if terms.min() > -math.inf:
         found = estimates(surface, peak, sample.groups if sample.is_clustered else None)
-        return FittedRule(rule, values, found, terms, _held_out(surface, peak, sample), expected)
-    if if_impossible:
+        held_out = _held_out(surface, peak, sample)
+    elif if_impossible:
         return fit_rule(rule, society, given, sample, [*free, *if_impossible], ())
-    return FittedRule(rule, values, [], terms, -math.inf if sample.held_out else math.nan, expected)
+    else:
+        found, held_out = [], -math.inf if sample.held_out else math.nan
+    others = {
+        name: likelihood.fixed(name) for name in parameters_for(rule, {}) if name not in values
+    }
+    fixed = {name: held for name, held in others.items() if len(held)}
+    return FittedRule(rule, values, found, terms, held_out, fixed, build)
 
 
 def _with_zeros(terms: Floats) -> Floats:

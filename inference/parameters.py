@@ -11,10 +11,12 @@ from ..common.words import shown_value
 from ..model.arguments import parameters_of
 from ..model.honouring import why_not
 
-# Sharpness has no upper bound. The search stops here, and reaching it means "no limit".
+# Sharpness has no upper bound. The search stops here, unless `bounds` gives another end.
 MOST_SHARPNESS = 1e4
 # Where the search for a rule's own parameter stops, in multiples of its default.
 MOST_OWN = 1e4
+# A bound may be this many times as far out as those. Beyond that, rounding spoils the search.
+FURTHEST = 1e5
 
 
 class Parameter(NamedTuple):
@@ -28,9 +30,8 @@ class Parameter(NamedTuple):
 
     def scale(self, value: float) -> float:
         """A large change, from this value."""
-        return (
-            max(abs(value), abs(self.start) or 1) if any(self.is_open) else self.most - self.least
-        )
+        width = self.most - self.least
+        return width if self.name in SHARES else min(width, max(abs(value), abs(self.start) or 1))
 
 
 SHARED = {
@@ -45,6 +46,8 @@ SHARED = {
 _DELTA = Parameter("delta", 0.1, 1e-9, 1, (0.02, 0.3, 0.9))
 # These weigh the evidence that sharpness then multiplies, so the data may fix only the product.
 WEIGHTS = ("self_confidence", "delta")
+# These lie from 0 to 1.
+SHARES = (*WEIGHTS, "lapse", "forgetting")
 
 
 def parameters_for(rule: Rule, bounds: Mapping[str, tuple[float, float]]) -> dict[str, Parameter]:
@@ -67,16 +70,21 @@ def _within(parameter: Parameter, bounds: tuple[float, float]) -> Parameter:
         low, high = map(float, bounds)
     except (TypeError, ValueError):
         low = high = math.nan
-    least, most = max(low, parameter.least), min(high, parameter.most)
-    if not least < most:
+    lowest = FURTHEST * parameter.least if parameter.is_open[0] else 0
+    highest = FURTHEST * parameter.most if parameter.is_open[1] else 1
+    is_open = parameter.is_open[0] and low == -math.inf, parameter.is_open[1] and high == math.inf
+    # delta cannot be 0, so a bound of 0 means its least value.
+    least = parameter.least if is_open[0] or (low == 0 and not parameter.is_open[0]) else low
+    most = parameter.most if is_open[1] else high
+    if not lowest <= least < most <= highest:
         raise InputError(
             f"bounds of {parameter.name} must be (low, high), not {shown_value(bounds)}. low must "
-            f"be less than high, and the interval must overlap the range from {parameter.least:g} "
-            f"to {parameter.most:g}."
+            f"be less than high, and both must be from {lowest:g} to {highest:g}."
         )
-    is_open = parameter.is_open[0] and low < least, parameter.is_open[1] and high > most
-    trials = tuple(sorted({min(max(trial, least), most) for trial in parameter.trials}))
+    trials = {min(max(trial, least), most) for trial in parameter.trials}
     if not any(is_open):
-        trials = tuple(least + share * (most - least) for share in (0.03, 0.25, 0.5, 0.75, 0.97))
+        spread = {least + share * (most - least) for share in (0.03, 0.25, 0.5, 0.75, 0.97)}
+        # In a very wide range, evenly spread trials would all be far from the usual values.
+        trials = spread | {trial for trial in trials if least < trial < min(spread)}
     start = min(max(parameter.start, least), most)
-    return Parameter(parameter.name, start, least, most, trials, is_open)
+    return Parameter(parameter.name, start, least, most, tuple(sorted(trials)), is_open)

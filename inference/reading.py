@@ -1,9 +1,9 @@
 """From a table with a row for each agent and round to the arrays that are replayed."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,19 +21,38 @@ from ..model.society.society import Society
 from .table import Table, from_file, from_frame
 
 type Data = str | os.PathLike[str] | pd.DataFrame
+type Labels = str | float | Sequence[str | float] | None
 
 # Every agent is replayed in every round, so rows that are left out still take time and memory.
 MOST_CELLS_PER_ROW, FEW_CELLS = 100, 100_000
 _EMPTY, _UNKNOWN = -1, -2
 
 
+class Coding(NamedTuple):
+    """How the data writes signals and actions. These are arguments of `fit`."""
+
+    signals: Labels
+    actions: Labels
+    missing_signal: Labels
+    missing_action: Labels
+
+    def listed(self, name: str) -> list[str]:
+        given = split_states(getattr(self, name))
+        if isinstance(given, Mapping | set):
+            raise InputError(f"{name} must be a list, not {shown_value(given)}.")
+        return (
+            [] if given is None else [*map(str, given if isinstance(given, Iterable) else [given])]
+        )
+
+
 def read_record(
     data: Data,
     society: Society,
     columns: Mapping[str, str | int],
-    signals: str | Sequence[str] | None,
+    coding: Coding,
     reading: Mapping[str, Any],
-) -> Record:
+) -> tuple[Record, list[Hashable]]:
+    """The record, and the nodes that have no row."""
     if isinstance(data, pd.DataFrame):
         if reading:
             raise InputError("reading is for a file, and the data is a DataFrame. Leave it out.")
@@ -41,8 +60,8 @@ def read_record(
         raise InputError(f"data must be a file or a DataFrame, not {shown_value(data)}.")
     try:
         if isinstance(data, pd.DataFrame):
-            return _record(from_frame(data, columns), society, signals)
-        return _record(from_file(Path(data).expanduser(), columns, reading), society, signals)
+            return _record(from_frame(data, columns), society, coding)
+        return _record(from_file(Path(data).expanduser(), columns, reading), society, coding)
     except InputError as error:
         name = "data" if isinstance(data, pd.DataFrame) else Path(data).name
         raise InputError(f"{name}: {_with_our_options(error)}") from None
@@ -58,7 +77,7 @@ def _with_our_options(error: InputError) -> str:
     )
 
 
-def _record(table: Table, society: Society, signal_names: str | Sequence[str] | None) -> Record:
+def _record(table: Table, society: Society, coding: Coding) -> tuple[Record, list[Hashable]]:
     if not len(table.columns["round"].codes):
         raise InputError("the table has no rows. Add a row for each agent and round.")
     agents = _agents(table, society)
@@ -66,7 +85,9 @@ def _record(table: Table, society: Society, signal_names: str | Sequence[str] | 
     shape = int(rounds.max()), society.n_agents
     cells = (rounds - 1) * society.n_agents + agents
     _refuse_repeats(table, cells, shape)
-    actions = _actions(table, society)
+    table = _emptied(table, "signal", coding, coding.listed("signals"))
+    table = _emptied(table, "action", coding, coding.listed("actions") or society.states)
+    actions = _actions(table, society, coding)
     is_scored = actions >= 0
     if (society.stubborn >= 0).any():
         held = society.stubborn[agents]
@@ -87,10 +108,23 @@ def _record(table: Table, society: Society, signal_names: str | Sequence[str] | 
             "the agent is stubborn."
         )
     record = Record(np.full(shape, np.nan), np.full(shape, -1, np.int16), np.zeros(shape, bool))
-    record.signals.ravel()[cells] = _signals(table, society, agents, signal_names)
+    record.signals.ravel()[cells] = _signals(table, society, agents, coding)
     record.actions.ravel()[cells] = actions
     record.is_scored.ravel()[cells] = is_scored
-    return record
+    absent = np.flatnonzero(np.bincount(agents, minlength=society.n_agents) == 0)
+    return record, [society.nodes[i] for i in absent.tolist()]
+
+
+def _emptied(table: Table, role: str, coding: Coding, in_use: Sequence[str]) -> Table:
+    """With an empty cell in place of each of the user's codes for a missing value."""
+    codes = coding.listed(f"missing_{role}")
+    for code in set(codes) & set(in_use):
+        raise InputError(
+            f"missing_{role} lists {quote(code)}, which is also one of the {role}s. Remove it."
+        )
+    if not codes:
+        return table
+    return table.emptied(role, _positions(table, role, dict.fromkeys(codes, 0)) == 0)
 
 
 def _positions(table: Table, role: str, known: Mapping[str, int]) -> Integers:
@@ -166,19 +200,26 @@ def _refuse_repeats(table: Table, cells: Integers, shape: tuple[int, int]) -> No
         )
 
 
-def _actions(table: Table, society: Society) -> Integers:
-    states = society.states
-    known = {name: at for at, name in enumerate(states)}
+def _actions(table: Table, society: Society, coding: Coding) -> Integers:
+    labels = list(society.states) if coding.actions is None else coding.listed("actions")
+    known = {name: at for at, name in enumerate(labels)}
+    if not len(known) == len(labels) == society.n_states:
+        raise InputError(
+            f"actions must give a different label for each of {some_of(society.states)}, in that "
+            "order."
+        )
     # Where states have numbers for names, a number could mean a name or a position.
-    if not any(name.isdecimal() and name != str(at) for name, at in known.items()):
-        known |= {str(at): at for at in range(len(states))}
+    has_numbers = any(name.isdecimal() and name != str(at) for name, at in known.items())
+    if coding.actions is None and not has_numbers:
+        known |= {str(at): at for at in range(len(labels))}
     found = _positions(table, "action", known)
     table.refuse(
         "action",
         found == _UNKNOWN,
         lambda cell: (
-            f"action {quote(cell)} is not a state.{suggest(cell, states)} The states are "
-            f"{some_of(states)}, and an empty cell is silence."
+            f"action {quote(cell)} is not a state.{suggest(cell, labels)} The states are written "
+            f"{some_of(labels)}. For other labels, use actions= (--actions). If it means no "
+            "answer, use missing_action= (--missing-action)."
         ),
     )
     return found[table.columns["action"].codes]
@@ -196,18 +237,17 @@ def _is_human(table: Table, has_spoken: Flags) -> Flags:
     return is_human
 
 
-def _signals(
-    table: Table, society: Society, agents: Integers, names: str | Sequence[str] | None
-) -> Floats:
+def _signals(table: Table, society: Society, agents: Integers, coding: Coding) -> Floats:
     likelihoods, codes = society.likelihoods, table.columns["signal"].codes
-    if names is None:
+    listed = coding.listed("signals")
+    if_none = " If it means no signal, use missing_signal= (--missing-signal)."
+    if coding.signals is None:
         remedy = (
             " A signal is the number of a column of the agent's likelihood, counted from 0. If "
             "your signals have names, list them in that order with signals= (--signals)."
         )
-        numbers = table.numbers("signal", remedy)
+        numbers = table.numbers("signal", remedy + if_none)
     else:
-        listed = [str(name) for name in split_states(names)]
         if len(set(listed)) < len(listed) or (likelihoods.spread > 0).any():
             raise InputError(
                 "signals must be different names. Leave it out if any signal is Gaussian, because "
@@ -223,7 +263,10 @@ def _signals(
         table.refuse_rows(
             "signal",
             needs[codes] > has[agents],
-            lambda cell: f"signal {quote(cell)} is not one that this agent can see.{remedy}",
+            lambda cell: (
+                f"signal {quote(cell)} is not one that this agent can see."
+                f"{suggest(cell, set(listed) - {cell})}{remedy}{if_none}"
+            ),
         )
     signals: Floats = numbers[codes]
     return signals

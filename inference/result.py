@@ -2,6 +2,7 @@
 
 import math
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -10,17 +11,20 @@ import numpy as np
 import pandas as pd
 
 from ..agents.prepared_rule import prepare
+from ..common.arrays import Integers
 from ..common.atomic import replacing
 from ..common.errors import InputError
 from ..common.words import some_of
-from ..model import SocialLearningModel, Society
+from ..model import AssumptionWarning, SocialLearningModel, Society
 from ..model.arguments import without_unused
 from ..model.honouring import why_not
 from ..model.scenario import scenario_text
 from ..model.society.options import OPTIONS
 from . import wording
 from .comparing import by_person, is_clearly_better
+from .evidence import contradicts_signals, favoured_states
 from .one_rule import FittedRule
+from .predicting import shares
 from .sample import Sample
 from .uncertainty import NO_EFFECT, Estimate
 
@@ -64,6 +68,8 @@ class Fit:
             on a bound: The best value is at the end of its range, so there is no standard error.
             acts in steps: A range of values fits equally well, as for the weights of a majority.
             irregular peak: The likelihood has a ridge or a corner, so there is no standard error.
+            stopped by a limit: The result depends on where the search for sharpness, or for a
+                rule's own parameter, had to stop. An end that the data does not give is infinite.
         """
         rows = [(each.rule.name, *found) for each in self._fitted for found in each.estimates]
         return pd.DataFrame(rows, columns=["rule", *Estimate._fields])
@@ -93,18 +99,20 @@ class Fit:
     @cached_property
     def _contenders(self) -> list[str]:
         best, *others = self._fitted
+        units = self._sample.units(self._sample.is_clustered)
         return [self.best] + [
             each.rule.name
             for each in others
-            if not is_clearly_better(best, each.terms, each.n_parameters, self._sample)
+            if not is_clearly_better(best, each.terms, each.n_parameters, units)
         ]
 
     @cached_property
     def people(self) -> pd.DataFrame:
         """For each person, the rule under which her declarations are most likely.
 
-        Each rule has its estimates for everyone. With several rules, the choice is `clear` if her
-        declarations are 20 times as likely as under the `runner_up`.
+        She gets no parameters of her own: each rule keeps its estimates for everyone. With several
+        rules, the choice is `clear` if her declarations are 20 times as likely as under the
+        `runner_up`.
         """
         return by_person(self._fitted, self._sample, self._society.nodes)
 
@@ -113,36 +121,62 @@ class Fit:
         """By rule, round and state: the `observed` and `predicted` shares of `n` declarations.
 
         A prediction uses the recorded signals, and the recorded declarations of earlier rounds.
+        `std_dev` is the standard deviation of the observed share if the rule is true.
         """
-        record, states = self._sample.record, self._society.states
-        n = np.count_nonzero(record.is_scored, axis=1)
-        rounds = np.flatnonzero(n)
-        cells = np.arange(len(n)).repeat(n) * len(states) + record.actions[record.is_scored]
-        observed = np.bincount(cells, minlength=len(n) * len(states)).reshape(len(n), -1)
-        shared = {
-            "round": (rounds + 1).repeat(len(states)),
-            "state": np.tile(states, len(rounds)),
-            "n": n[rounds].repeat(len(states)),
-            "observed": (observed[rounds] / n[rounds, None]).ravel(),
-        }
-        tables = [
-            pd.DataFrame({"rule": each.rule.name} | shared).assign(
-                predicted=(each.expected[rounds] / n[rounds, None]).ravel()
-            )
-            for each in self._fitted
-        ]
-        return pd.concat(tables, ignore_index=True)
+        record, tables = self._sample.record, []
+        for each in self._fitted:
+            chances = each.chances()
+            by_state = [
+                shares(record, chances, np.full(len(chances), k)).assign(state=state)
+                for k, state in enumerate(self._society.states)
+            ]
+            tables.append(pd.concat(by_state).sort_values("round", kind="stable"))
+        return self._by_rule(tables, ["round", "state"])
+
+    @cached_property
+    def favoured(self) -> pd.DataFrame:
+        """As `predictions`, for declarations of the state that the group's signals favour.
+
+        That is the state under which all signals of the speaker's group, in all rounds, are most
+        likely. It can differ between groups. A group whose signals give a tie is left out.
+        """
+        record = self._sample.record
+        tables = [shares(record, each.chances(), self._favoured) for each in self._fitted]
+        return self._by_rule(tables, ["round"])
+
+    @property
+    def favoured_states(self) -> list[str]:
+        """The states that the signals of at least one group favour."""
+        return [self._society.states[k] for k in np.unique(self._favoured) if k >= 0]
+
+    @cached_property
+    def _favoured(self) -> Integers:
+        return favoured_states(self._sample, self._society.likelihoods)
+
+    def _by_rule(self, tables: Sequence[pd.DataFrame], keys: Sequence[str]) -> pd.DataFrame:
+        pairs = zip(self._fitted, tables, strict=True)
+        table = pd.concat([it.assign(rule=each.rule.name) for each, it in pairs], ignore_index=True)
+        return table[["rule", *keys, "n", "observed", "predicted", "std_dev"]]
 
     @cached_property
     def conclusion(self) -> str:
-        """One or two sentences. The best rule is also tested against guessing at random."""
+        """A few sentences. The best rule is also tested against guessing at random.
+
+        It begins with a warning if people clearly declare against their own signals.
+        """
+        is_reversed = contradicts_signals(self._sample, self._society.likelihoods)
+        return wording.REVERSED * is_reversed + self._verdict()
+
+    def _verdict(self) -> str:
         best, sample = self._fitted[0], self._sample
         if best.n_impossible:
             return wording.nothing_fits(self._fitted)
         guesses = np.full(sample.size, -math.log(self._society.n_states))
-        if not is_clearly_better(best, guesses, 0, sample):
-            return wording.no_better_than_guessing(self._fitted, sample)
-        return wording.conclusion(self._fitted, self._contenders)
+        if is_clearly_better(best, guesses, 0, sample.units(sample.is_clustered)):
+            return wording.conclusion(self._fitted, self._contenders)
+        if is_clearly_better(best, guesses, 0, sample.units(clustered=False)):
+            return wording.too_few_groups(best, sample)
+        return wording.no_better_than_guessing(self._fitted, sample)
 
     def table(self) -> str:
         """The estimates and the comparison, as text."""
@@ -178,6 +212,8 @@ class Fit:
 
     def save(self, path: str | os.PathLike[str], rule: str | None = None) -> None:
         """Write `model(rule)` as a scenario file."""
-        text = scenario_text(self.model(rule))
+        # Nothing is simulated here, and separate groups are never strongly connected.
+        with warnings.catch_warnings(action="ignore", category=AssumptionWarning):
+            text = scenario_text(self.model(rule))
         with replacing(path) as file:
             file.write(text.encode())

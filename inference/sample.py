@@ -1,6 +1,6 @@
 """The scored declarations: whose they are, and how they divide into groups and folds."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,18 +13,27 @@ from ..model.engine.replay import Record
 from ..model.society.network import Network
 
 N_FOLDS = 5
+# With fewer groups, a clustered test can show almost nothing.
+ENOUGH_GROUPS = 5
 
 
 class Sample:
     def __init__(
-        self, record: Record, network: Network, held_out: bool | str, cluster: bool
+        self,
+        record: Record,
+        absent: Sequence[Hashable],
+        network: Network,
+        held_out: bool | str,
+        cluster: bool,
     ) -> None:
+        """`absent` lists the nodes that have no row in the data."""
+        self.absent = absent
         self.record, self._network, self.is_clustered = record, network, cluster
         self.by_agent: Integers = np.count_nonzero(record.is_scored, axis=0)
         self.size, self.n_people = int(self.by_agent.sum()), int(np.count_nonzero(self.by_agent))
         # A group is a separate part of the network. Those with nothing to score are not counted.
-        parts = connected_components(network.adjacency, connection="weak")[1]
-        self._group_of_person = np.unique(parts[self.by_agent > 0], return_inverse=True)[1]
+        self.parts: Integers = connected_components(network.adjacency, connection="weak")[1]
+        self._group_of_person = np.unique(self.parts[self.by_agent > 0], return_inverse=True)[1]
         self.n_groups = int(self._group_of_person.max()) + 1
         if not isinstance(cluster, bool):
             raise InputError(f"cluster must be True or False, not {shown_value(cluster)}.")
@@ -61,10 +70,9 @@ class Sample:
         groups: Integers = self._group_of_person[self.people]
         return groups
 
-    @property
-    def units(self) -> Integers:
+    def units(self, clustered: bool) -> Integers:
         """By declaration: the blocks that are taken as independent when rules are compared."""
-        if self.is_clustered:
+        if clustered:
             return self.groups
         return self.people if self.n_people > 1 else np.arange(self.size)
 

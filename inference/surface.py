@@ -59,7 +59,9 @@ class Surface:
         key = values.tolist(), list(moving)
         if self._slopes[0] != key:
             here, steps = self._terms(values), STEP * self.scales(values)
-            steps[self.is_weight] /= 1 + values @ self.is_sharpness
+            # Sharpness magnifies a weight's step, but a step must not be lost in rounding.
+            shrunk = np.maximum(steps / (1 + values @ self.is_sharpness), STEP * values / 100)
+            steps = np.where(self.is_weight, shrunk, steps)
             slopes = np.zeros((len(moving), len(here)))
             for row, k in zip(slopes, moving, strict=True):
                 step = steps[k] if values[k] + steps[k] <= self.most[k] else -steps[k]

@@ -1,7 +1,7 @@
 """The columns of a table of declarations, from a file or a DataFrame, as text."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +42,12 @@ class Table:
     place: Callable[[int], str]  # of a row, such as "line 7"
     decimal: str | None = "."
     separator: str = ""
+
+    def emptied(self, role: str, chosen: Flags) -> "Table":
+        """With the `chosen` ones of the column's different cells made empty."""
+        column = self.columns[role]
+        cells = pc.if_else(chosen, "", column.cells)
+        return replace(self, columns=self.columns | {role: Column(cells, column.codes)})
 
     def refuse(self, role: str, bad: Flags, problem: Callable[[str], str]) -> None:
         """Stop at the first row whose cell is one of the `bad` ones."""

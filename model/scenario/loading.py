@@ -11,7 +11,7 @@ from ...common.errors import InputError, number
 from ...common.limits import MAX_STATES
 from ...common.words import suggest
 from ..arguments import DEFAULT_RULE
-from ..files import LoadedNetwork, ReadOptions, Report, load_network
+from ..files import LoadedNetwork, Question, ReadOptions, Report, load_network
 from ..files.labels import composed
 from ..files.options import Caps
 from ..own_code import Code, CodeSource
@@ -20,7 +20,7 @@ from ..society.labels import split_states
 from ..society.options import OPTIONS
 from .documents import read_toml, validate
 from .likelihood_table import read_likelihoods
-from .networks import inline_network
+from .networks import in_scenario_words, inline_network
 from .overriding import overridden
 from .people import People, as_likelihood, in_state_order, named_states
 from .schema import EventTable, LikelihoodFile, NetworkTable, ScenarioTable
@@ -204,7 +204,7 @@ def _build(table: Mapping[str, Any], files: _Files, code: Code) -> Scenario:
 
     def event(part: EventTable) -> dict[str, Any]:
         size = len(loaded.network.nodes) if loaded else scenario.n_agents
-        later = _load_network(part.network, size, files)
+        later = _load_network(part.network, size, files, "events.network")
         network = later.network if later else part.network
         return _given({"round": part.round, "network": network} | changeable(part))
 
@@ -275,7 +275,9 @@ def _network_table(network: Any) -> Any:
     return NetworkTable(file=network) if isinstance(network, str) else network
 
 
-def _load_network(network: Any, n_agents: int | None, files: _Files) -> LoadedNetwork | None:
+def _load_network(
+    network: Any, n_agents: int | None, files: _Files, table: str = "network"
+) -> LoadedNetwork | None:
     source = _network_table(network)
     try:
         if source is None:
@@ -295,7 +297,10 @@ def _load_network(network: Any, n_agents: int | None, files: _Files) -> LoadedNe
         settings = source.options() | asdict(files.caps)
         return files.read(source, lambda path: load_network(path, warn=files.warn, **settings))
     except InputError as error:
-        raise InputError(f"network: {error}") from None
+        text = str(error)
+        if isinstance(error, Question):
+            text = in_scenario_words(error, source.file, source.options(), table)
+        raise InputError(f"network: {text}") from None
 
 
 def _likelihood_file(scenario: ScenarioTable, section: str) -> LikelihoodFile | None:

@@ -1,6 +1,7 @@
 """A scenario's network: a built-in name, a file, or ties written out."""
 
-from collections.abc import Hashable
+import json
+from collections.abc import Hashable, Mapping
 from math import isfinite
 from typing import Any
 
@@ -8,9 +9,10 @@ import numpy as np
 
 from ...common.errors import InputError
 from ...common.words import suggest
-from ..files import LoadedNetwork, ReadOptions, Report
+from ..files import LoadedNetwork, Question, ReadOptions, Report
 from ..files.assembling import Ties, build_network
 from ..files.options import Caps
+from ..files.questions import spelt
 from ..files.reading import Reading
 from ..society.labels import MOST_SUGGESTED_FROM
 
@@ -65,6 +67,27 @@ def inline_network(
     except InputError as error:
         raise InputError(str(error).replace("line ", "tie ", 1)) from None
     return LoadedNetwork(network, report)
+
+
+def in_scenario_words(question: Question, file: str, given: Mapping[str, Any], table: str) -> str:
+    """The reader's question, with answers as a scenario spells them. `given` are its options."""
+    text = str(question)
+    for choice in question.choices:
+        for option in choice.options.items():
+            text = text.replace(spelt(*option), _as_toml(*option))
+    example = {**given, **(question.suggested or question.choices[0]).options}
+    return (
+        f"{text}\nWrite your answer in a table, in place of a line network = ... and below the "
+        f"other keys. For example:\n{network_table_text(file, example, table)}"
+    )
+
+
+def network_table_text(file: str, options: Mapping[str, Any], table: str = "network") -> str:
+    return "\n".join([f"[{table}]", *(_as_toml(*it) for it in {"file": file, **options}.items())])
+
+
+def _as_toml(name: str, value: object) -> str:
+    return f"{name} = {json.dumps(value, ensure_ascii=False)}"
 
 
 def _is_weight(value: object) -> bool:

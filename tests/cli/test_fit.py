@@ -1,6 +1,7 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -47,6 +48,36 @@ def test_the_figure_shows_the_data_and_the_predictions():
     assert list(best.get_ydata()) == list(predicted["predicted"])
 
 
+def test_groups_with_their_own_codes_are_fitted_and_saved(capsys):
+    words = "fit groups.csv urns.toml --rules belief-samples,isolated --signals red,blue"
+    for pair in ("round=Period", "node=Participant", "signal=Ball", "action=Guess"):
+        words += f" --column {pair}"
+    words += " --missing-action timeout --missing-action -99 --missing-signal lost"
+    assert run(f"{words} --actions 1,0 --csv fit.csv --save fit.toml") == 0
+    printed, saved = capsys.readouterr(), pd.read_csv("fit.csv")
+    assert not printed.err
+    assert "reversed" not in printed.out
+    assert list(saved["parameter"]) == ["self_confidence", "sharpness", "sharpness"]
+    for number in (f"{saved['aic'][2]:.1f}", f"{saved['estimate'][0]:.3f}"):
+        assert number in printed.out
+    assert run(words) == 0
+    assert "the codes may be reversed" in capsys.readouterr().out
+
+
+def test_the_figure_follows_each_groups_own_state():
+    columns = {"round": "Period", "node": "Participant", "signal": "Ball", "action": "Guess"}
+    codes = {"signals": "red,blue", "actions": [1, 0], "missing_action": "timeout"}
+    result = fit("groups.csv", scenario="urns.toml", columns=columns, rules="linear", **codes)
+    data = pd.read_csv("groups.csv")
+    reds = (data["Ball"] == "red").groupby(data["Participant"].str[:2]).transform("mean")
+    follows = ((data["Guess"] == "1") == (reds > 0.5))[data["Guess"] != "timeout"]
+    [axes] = plot_fit(result).axes
+    assert "their group's signals favour" in axes.get_ylabel()
+    assert axes.lines[0].get_ydata() == pytest.approx(follows.groupby(data["Period"]).mean().array)
+    x, y = axes.collections[0].get_paths()[0].vertices.T
+    assert np.ptp(y[x == 10]) == pytest.approx(2 * 1.96 * result.favoured["std_dev"].iloc[-1])
+
+
 def test_simulate_wrote_the_example_as_its_scenario_says():
     words = Path("class.toml").read_text().splitlines()[1].partition("belief-samples ")[2]
     assert run(words.replace("rounds.csv", "again.csv")) == 0
@@ -61,7 +92,7 @@ def test_a_simulated_run_is_fitted_with_the_same_flags(capsys):
     lines = capsys.readouterr().out.splitlines()
     assert lines[0].startswith(f"{pd.read_csv('run.csv')['action'].count():,} declarations by 40")
     *_, name, _, _, low, _, high = lines[3].split()
-    assert (name, lines[4]) == ("self_confidence", "")
+    assert (name, lines[4].split()) == ("self_confidence", ["sharpness", "1", "fixed"])
     assert float(low) < 0.1 < float(high)
 
 
@@ -73,7 +104,7 @@ def test_own_rules_columns_and_reading_options(capsys):
     words += " --code own_rule.py --rules forgetful,belief-samples --held-out none"
     assert run(f"{words} --set keep=1") == 0
     rows = [line.split() for line in capsys.readouterr().out.splitlines()]
-    assert rows[3][1:] == rows[5][1:]  # keeping all, it is the paper's rule
+    assert rows[3][1:] == rows[6][1:]  # keeping all, it is the paper's rule
     assert run(f"{words} --bounds keep=0:1 --free keep --self-confidence 0.4") == 0
     assert " keep " in capsys.readouterr().out
 
@@ -93,6 +124,10 @@ def test_a_fit_of_your_own_rule_is_saved_and_fitted_again(capsys):
         ("fit rounds.csv --network ring --agents 12", "what the signals mean"),
         (f"{FIT} --save class.toml --overwrite", "which this run uses"),
         (f"{FIT} --figure fit.jpg", "ends in .pdf"),
+        (f"{FIT} --csv rounds.csv --overwrite", "which this run uses"),
+        (f"{FIT} --csv groups.csv", "would be lost"),
+        (f"{FIT} --missing timeout", "use --missing-action"),
+        ("check urns.toml --header", '[network]\nfile = "YOUR FILE"\nheader = true'),
         (f"{FIT} --overwrite", "--overwrite needs"),
         (f"{FIT} --column action", "NAME=VALUE"),
         (f"{FIT} --bounds lapse=1", "LOW:HIGH"),

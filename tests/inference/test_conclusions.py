@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from belief_samples.agents import Rule, random_number
+from belief_samples.agents import Gaussian, Rule, random_number
 from belief_samples.common.errors import InputError
 from belief_samples.inference import fit, record_declarations
 from belief_samples.model import SocialLearningModel
@@ -116,6 +116,43 @@ def test_a_saved_fit_is_the_fitted_society(society, play, tmp_path):
         assert again.loc[0, "log_likelihood"] == pytest.approx(first)
 
 
+def test_reversed_codes_are_pointed_out(society, play):
+    for data in (play(), play(lapse=1), play(self_confidence=0.01, sharpness=5)):
+        assert "reversed" not in fit(data, **society, rules="belief-samples").conclusion
+    for codes in ({"signals": [1, 0]}, {"actions": "B,A"}):
+        assert "reversed" in fit(play(), **society, rules="belief-samples", **codes).conclusion
+
+
+def test_gaussian_signals_favour_the_nearest_mean(society, play):
+    society["likelihoods"] = {...: Gaussian([0, 0.5])}
+    data = play(true_state="B")
+    result = fit(data, **society, rules="isolated")
+    assert (result.favoured_states, "reversed" in result.conclusion) == (["B"], False)
+    assert "reversed" in fit(data, **society, rules="isolated", actions="B,A").conclusion
+
+
+def test_fixed_values_are_printed(society, play):
+    result = fit(play(), **society, rules="belief-samples", free="forgetting", lapse={0: 0.1})
+    assert [line.split() for line in result.table().splitlines()[4:]] == [
+        ["self_confidence", "0.1", "fixed"],
+        ["sharpness", "1", "fixed"],
+        ["lapse", "by", "person", "fixed"],
+    ]
+
+
+def test_too_few_groups_are_named_as_the_cause(society, play):
+    society["network"] = nx.disjoint_union(nx.cycle_graph(20), nx.cycle_graph(4))
+    data = play(sharpness=2)
+    assert "--cluster" not in str(fit(data, **society, rules="belief-samples"))
+    result = fit(data, **society, rules="belief-samples", cluster=True)
+    assert result.conclusion.startswith("With only 2 groups, the clustered test cannot")
+
+
+def test_a_node_without_rows_is_named(society, play):
+    result = fit(play().query("node != 7"), **society, rules="isolated")
+    assert "no rows for node 7." in result.table()
+
+
 def test_a_record_is_the_models_own_run(society):
     data = record_declarations(SocialLearningModel(**society, silence=0.3, rng=4), 5)
     model = SocialLearningModel(**society, silence=0.3, rng=4)
@@ -154,6 +191,11 @@ def noisy(minds, i):
         ({"held_out": "groups"}, "two or more"),
         ({"bounds": {"forgetting": (0, 0.5)}}, "not free"),
         ({"bounds": {"sharpness": (2, 1)}}, "low must be less than high"),
+        ({"bounds": {"sharpness": (-1, 1)}}, "both must be from 0"),
+        ({"bounds": {"sharpness": (0, 1e20)}}, r"to 1e\+09"),
+        ({"bounds": {"self_confidence": (0, 2)}}, "from 0 to 1"),
+        ({"actions": "A,A"}, "a different label for each"),
+        ({"missing_action": "A"}, "also one of the actions"),
         ({"loss": 0.1}, "who missed"),
         ({"samples": 2}, "one declaration"),
         ({"events": [{"round": 1, "self_confidence": 0.5}]}, "same society in every round"),

@@ -50,6 +50,8 @@ def check_against_turns(data, society, rule, **held):
     last = [(said, chances) for number, said, chances in rows if number == rows[-1][0]]
     shown = result.predictions.query(f"round == {rows[-1][0]}")
     assert shown["predicted"].to_numpy() == pytest.approx(np.mean([it for _, it in last], axis=0))
+    variance = sum(it * (1 - it) for _, it in last)
+    assert shown["std_dev"].to_numpy() == pytest.approx(variance**0.5 / len(last))
     assert shown["observed"].iloc[0] == pytest.approx(np.mean([said == 0 for said, _ in last]))
 
 
@@ -160,6 +162,33 @@ def test_an_interval_lets_another_parameter_leave_its_bound(society, play):
     at_end = fit(data, **arguments, sharpness=result.estimates.loc[1, "high"])
     drop = result.comparison["log_likelihood"][0] - at_end.comparison["log_likelihood"][0]
     assert 2 * drop == pytest.approx(chi2.ppf(0.95, 1), abs=0.05)
+
+
+@pytest.mark.parametrize("most", [1e7, 1e9])
+def test_a_bound_beyond_the_usual_limit_is_used(most, society, play):
+    data, wide = play(rule="log-linear", sharpness=2), {"sharpness": (0, most)}
+    usual = fit(data, **society, rules="log-linear")
+    for rule, delta, unit in (("adaptive", 1e-6, 1e6), ("log-linear", None, 1)):
+        found = fit(data, **society, rules=rule, delta=delta, bounds=wide).estimates
+        for column in ("estimate", "std_error", "low", "high"):
+            assert list(found[column] / [1, unit]) == pytest.approx(usual.estimates[column], 0.02)
+
+
+def test_what_the_limit_stops_says_so(society, play):
+    data = play(rule="log-linear", sharpness=2)
+    stopped = fit(data, **society, rules="adaptive", delta=1e-6)
+    assert set(stopped.estimates["note"]) == {"stopped by a limit"}
+    assert "--bounds" in stopped.table()
+    ridge = fit(data, **society, rules="adaptive").estimates
+    assert list(ridge["note"]) == ["", "one-sided", "stopped by a limit"]
+    assert ridge.loc[2, "low"] == -np.inf
+    assert ridge.loc[2, ["estimate", "std_error"]].isna().all()
+    bounded = fit(data, **society, rules="adaptive", bounds={"sharpness": (0, 1e6)})
+    assert bounded.estimates.loc[2, "note"] == "stopped by a limit"
+    assert "e-06 to " in bounded.table()
+    widest = fit(data, **society, rules="adaptive", bounds={"sharpness": (0, 1e9)}).estimates
+    assert widest.loc[1, "high"] == 1e9
+    assert widest.loc[2, "low"] < 1e-8
 
 
 def test_the_search_follows_the_ridge_on_which_adaptive_becomes_log_linear(

@@ -1,5 +1,6 @@
 """Every way of giving the same data gives the same likelihood, and a slip names its line."""
 
+import io
 import math
 
 import networkx as nx
@@ -80,6 +81,19 @@ def test_columns_signals_and_encoding_can_be_named(saved):
     with pytest.raises(InputError, match=r"line 3 is not UTF-8.*--data-encoding"):
         height(path, **names)
     assert height(path, **names, reading={"encoding": "cp1252"}) == pytest.approx(BY_HAND)
+
+
+def test_own_codes_for_actions_and_gaps(saved):
+    text = CLEAN.replace(",A,", ",2,").replace(",B,", ",1,").replace(",,,", ",-99,0,")
+    codes = {"actions": [2, 1], "missing_action": 0, "missing_signal": ["lost", -99]}
+    for data in (saved(text.replace(",,", ",lost,")), pd.read_csv(io.StringIO(text))):
+        assert height(data, **codes) == pytest.approx(BY_HAND)
+
+
+def test_a_misspelt_signal_gets_a_suggestion(saved):
+    path = saved(CLEAN.replace("0,A", "red,A").replace("1,B", "Blue,B"))
+    with pytest.raises(InputError, match=r"can see\. Did you mean 'blue'"):
+        height(path, signals="red,blue")
 
 
 def test_gaussian_signals_with_decimal_commas(saved):

@@ -266,3 +266,13 @@ def test_a_network_file_without_ties_warns_through_a_scenario(tmp_path):
         load_scenario(tmp_path / "s.toml")
     with warnings.catch_warnings(action="error"):
         assert open_scenario(tmp_path / "s.toml", warn=False).report.cautions
+
+
+def test_a_readers_question_shows_the_table_that_answers_it(build):
+    files = {"net": "Participant,Sees\nAnn,Bob\nBob,Cy\nCy,Ann\n"}
+    with pytest.raises(InputError) as caught:
+        build('network = "net.csv"', **files)
+    question, _, table = str(caught.value).partition("For example:\n")
+    assert "--header" not in question
+    assert table == '[network]\nfile = "net.csv"\nheader = true'
+    assert build(table, **files).nodes == ("Ann", "Bob", "Cy")
