@@ -79,6 +79,12 @@ def _check(rule: Rule, habits: Habits) -> None:
             f"rule {rule.name!r} writes to minds.{name}, which is fixed. Work on a copy, or keep "
             "values of your own in minds.memory."
         )
+    for function, name in habits.races():
+        raise InputError(
+            f"rule {rule.name!r}: {function} reads a neighbour's minds.{name} while the agents are "
+            "changing it, so the result would depend on their order. Read neighbours in update, "
+            "and write minds.memory in remember."
+        )
     for name in sorted(rule.parameters.keys() - habits.fields):
         raise InputError(f"rule {rule.name!r} never reads its parameter, minds.{name}.")
     if rule.lean and habits.reads({*BELIEFS, "signal"}):

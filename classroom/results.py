@@ -84,8 +84,9 @@ class Results:
     def replay(self) -> str:
         """People's beliefs are not known, so both sides are coloured by what was said."""
         bots = np.count_nonzero(~self.is_human.any(axis=0))
+        title = "The class and the bots" if bots else "The class"
         runs = [
-            self._run("The class", self.actions, f"with {counted(bots, 'bot')}" if bots else ""),
+            self._run(title, self.actions, f"with {counted(bots, 'bot')}" if bots else ""),
             self._run("The paper's rule", self._by_the_rule().actions, "on the same clues"),
         ]
         text = "A seat's colour shows how many of its answers so far were right."

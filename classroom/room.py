@@ -181,11 +181,15 @@ class Room:
         """Who has not answered, except those who missed the last round and are still away."""
         if not (game := self.game_on):
             return []
+
+        def spoke(seat: int) -> bool:
+            return game.round == 1 or game.said[seat] is not None
+
         return [
             player
-            for seat, player in game.holders.items()
+            for player, seat in game.seat_of.items()
             if seat not in game.answers
-            and (self.tabs[player] or game.round == 1 or game.said[seat] is not None)
+            and (self.tabs[player] or (seat in game.holders and spoke(seat)))
         ]
 
     def move_on_if_due(self) -> None:

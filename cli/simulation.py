@@ -46,6 +46,7 @@ class Simulation:
             model.leap(model.round)  # refuses at once what cannot leap
         self.rows: list[dict[str, Any]] = []
         self.beliefs: list[Any] = []
+        self.truth_at: dict[int, int] = {}
         self.batch = rounds_in_a_moment(model)
         self.recorder: Recorder | None = None
         if model.engine.prepared.is_built_in:
@@ -92,6 +93,7 @@ class Simulation:
     def _record(self) -> None:
         if self.per_agent:
             self.beliefs[len(self.rows) :] = [self.model.beliefs]
+        self.truth_at[self.model.round] = self.model.true_state
         self.rows.append(self.model.summary())
 
     def write_csv(self, path: Path) -> None:
@@ -117,10 +119,13 @@ class Simulation:
         ]
         decades = [row for row in self.rows[:-1] if str(row["round"]).rstrip("0") == "1"]
         for row in [*decades[:: math.ceil(len(decades) / MOST_LINES) or 1], self.rows[-1]]:
+            truth = self.truth_at[row["round"]]
             lines.append(
                 f"{_shown(row['round']):>12}  {row['mean_belief']:11.4f}  "
                 f"{row['min_belief']:13.4f}  "
-                f"{row['share_correct']:12.0%}" + "  leaped" * row["leaped"]
+                f"{row['share_correct']:12.0%}"
+                + "  leaped" * row["leaped"]
+                + f"  (the true state was {model.states[truth]!r})" * (truth != model.true_state)
             )
         lines += [
             "",

@@ -5,10 +5,8 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.special import softmax
 
 from ..agents import Rule
-from ..agents.kernel.numerics import TIE
 from ..agents.prepared_rule import prepare
 from ..common.arrays import Floats
 from ..common.errors import InputError
@@ -46,7 +44,7 @@ class Likelihood:
         self._own = engine.prepared.own_parameters
         self._shares, self._hears_nobody = society.trust.data.copy(), society.self_confidence
         self._replay = Replay(engine, record)
-        self._record, self._listens = record, np.diff(society.trust.indptr) > 0
+        self._listens = np.diff(society.trust.indptr) > 0
         self.size = self._replay.n_scored
         self._latest: tuple[list[float], Floats] | None = None
 
@@ -66,19 +64,8 @@ class Likelihood:
 
     def chances(self, values: Floats) -> Floats:
         """(scored declarations, states): the speaker's chance of declaring each state."""
-        record, talk, n_states = self._record, self._minds.talk, self._minds.n_states
-        agents, scores = record.is_scored.nonzero()[1], np.zeros((self.size, n_states))
-        is_other = np.arange(n_states) != record.actions[record.is_scored][:, None]
-        scores[is_other] = self.score_gaps(values).T.ravel()
-        sharpness = talk.sharpness[agents, None]
-        scores *= np.sign(sharpness)
-        scores -= scores.max(axis=1, keepdims=True)
-        # Infinite sharpness must not break a tie that is only a matter of rounding.
-        is_behind = scores < np.where(np.isinf(sharpness), -TIE, 0)
-        with np.errstate(over="ignore"):
-            scores = np.where(is_behind, np.abs(sharpness), 0) * scores
-        lapse = talk.lapse[agents, None] if len(talk.lapse) else 0
-        return np.asarray((1 - lapse) * softmax(scores, axis=1) + lapse / n_states)
+        self._set_all(values.tolist())
+        return self._replay.chances_of_states(self._delta)
 
     def fixed(self, name: str) -> Floats:
         """The different values that people have for a parameter that is not free."""

@@ -267,6 +267,6 @@ class SocietyModel(ModelOfAgents):
     def _check_can_leap(self) -> None:
         if reason := self.why_no_leap():
             raise InputError(
-                f"{reason}: a leap needs beliefs that depend only on running totals, as under "
-                "'belief-samples' and 'min-samples'. Play the rounds exactly, with advance."
+                f"{reason}: a leap needs beliefs that depend only on private beliefs and counts, "
+                "as under 'belief-samples' and 'min-samples'. Play the rounds without leaping."
             )

@@ -108,6 +108,10 @@ class SocialLearningModel(SocietyModel):
     ) -> None:
         arguments = {name: value for name, value in locals().items() if name in MODEL_ARGUMENTS}
         arguments |= parameters
+        if isinstance(parameters.get("code"), str | os.PathLike | list):
+            raise InputError(
+                "code is for from_scenario and load. Here, import your Rule and pass it as rule."
+            )
         freeing.collect_if_due()
         seed = choose_seed(rng)
         rule = find_rule(DEFAULT_RULE if rule is None else rule)

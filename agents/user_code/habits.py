@@ -1,11 +1,12 @@
 """What follows from what a rule reads: what it sends, what it can do without, whether it leaps."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from ..kernel.minds import CHANGING
 from .reading import Reads
 
 type Sends = Literal["nothing", "a sample", "a belief"]
@@ -46,6 +47,20 @@ class Habits:
     def hears(self, fields: Collection[str]) -> bool:
         """Whether she reads any of them in the rows of others."""
         return any(reads.others.intersection(fields) for reads in self._all)
+
+    def races(self) -> Iterator[tuple[str, str]]:
+        """Each function and array in which it reads a neighbour's row that may be new or old."""
+        for function in ("update", "declare", "remember"):
+            if reads := getattr(self, function):
+                changing = reads.written | ({"action"} if function == "declare" else set())
+                yield from ((function, name) for name in sorted(reads.neighbours & changing))
+
+    @cached_property
+    def allows_threads(self) -> bool:
+        """Threads meet only before and after the update."""
+        later = [reads.others for reads in (self.declare, self.remember) if reads]
+        may_race = self.update.others & self.update.written - {"score", "odds"}
+        return not may_race and all(others.isdisjoint(CHANGING) for others in later)
 
     @cached_property
     def needs_told(self) -> Sends:

@@ -23,6 +23,7 @@ from .snapshots import Function, as_function
 class Reads(NamedTuple):
     own: frozenset[str]
     others: frozenset[str]
+    neighbours: frozenset[str]  # those of `others` that are certainly read in a neighbour's row
     written: frozenset[str]
     is_periodic: bool  # whether it takes the round modulo something
 
@@ -72,6 +73,7 @@ def reads(function: Function) -> Reads:
     return Reads(
         frozenset(reader.named - reader.others),
         frozenset(reader.others),
+        frozenset(reader.neighbours),
         frozenset(reader.written),
         reader.periodic,
     )
@@ -81,6 +83,7 @@ class _Reader:
     def __init__(self) -> None:
         self.named: set[str] = set()
         self.others: set[str] = set()
+        self.neighbours: set[str] = set()
         self.written: set[str] = set()
         self.periodic = False
         self._returned: dict[Any, Values] = {}
@@ -193,6 +196,8 @@ class _Reader:
         self.escape(index, arrays - fields, fields if rows - {HER} else frozenset())
         if is_written and NEIGHBOUR in rows and fields:
             raise InputError("It writes to a neighbour's row. A rule may write only to row i.")
+        if NEIGHBOUR in rows:
+            self.neighbours |= {it.name for it in fields}
         if is_written:
             return frozenset(map(_Row, fields)) | arrays - fields
         is_part = len(tuples) < len(index) or any(SLICE in _union(it.items) for it in tuples)

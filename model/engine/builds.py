@@ -24,7 +24,7 @@ type Process = subprocess.Popen[bytes]
 # A specialised build is worth making once the general one has played this long in its place.
 WORTH_BUILDING_SECONDS = 0.2
 # The workers of a sweep have no idle core, so each waits for the compiler, and only if it pays.
-WORTH_WAITING_SECONDS = 5.0
+WORTH_WAITING_SECONDS = 2.0
 
 
 def run_elsewhere(job: Callable[[], None]) -> Process:

@@ -109,7 +109,7 @@ class _Watcher(event.Listener):
 
 @functools.cache
 def _announce() -> None:
-    logger.info("Compiling. This takes some seconds, and only the first time.")
+    logger.info("Compiling. This can take up to a minute, but only the first time.")
 
 
 # A rule that reads a large array cannot be kept on disk, and is compiled afresh.

@@ -63,10 +63,7 @@ class Engine:
         work = (society.trust.nnz + 4 * society.n_agents) * society.n_states
         work *= 1 if self.talking == Talking.PLAIN else OPTIONS_COST
         self.rounds_per_call = max(1, WORK_PER_CALL // work)
-        habits = self.prepared.habits
-        # Threads meet only around the update, so no other stage may read another agent's rows.
-        others = [reads.others for reads in (habits.declare, habits.remember) if reads]
-        is_shared = self.talking == Talking.BY_TIE or any(each & {*CHANGING} for each in others)
+        is_shared = self.talking == Talking.BY_TIE or not self.prepared.habits.allows_threads
         self.threads = 1 if is_shared else self._threads_asked or threads_that_pay(work)
 
     @cached_property

@@ -31,10 +31,10 @@ class Record(NamedTuple):
 
 
 class _Output(NamedTuple):
-    """What a replay fills in. Any may be empty."""
+    """A replay fills in the one that is not empty."""
 
     chances: Floats
-    totals: Floats
+    by_state: Floats
     score_gaps: Floats
 
 
@@ -55,13 +55,14 @@ class Replay:
         engine.run(lambda: choice(build_replay, engine.variant).call(*no_rounds))
         self._driver = choice(build_replay, engine.variant)
 
-    def chances(self, delta: float, totals: Floats | None = None) -> Floats:
-        """The chance of each scored declaration.
+    def chances(self, delta: float) -> Floats:
+        """The chance of each scored declaration."""
+        return self._play(delta, _NOTHING._replace(chances=np.empty(self.n_scored))).chances
 
-        Their speakers' chances of declaring each state are added to `totals`, (rounds, states).
-        """
-        totals = _NOTHING.totals if totals is None else totals
-        return self._play(delta, _Output(np.empty(self.n_scored), totals, _NOTHING[2])).chances
+    def chances_of_states(self, delta: float) -> Floats:
+        """(declarations, states): the speaker's chance of declaring each state."""
+        rows = np.empty((self.n_scored, self._engine.minds.n_states))
+        return self._play(delta, _NOTHING._replace(by_state=rows)).by_state
 
     def score_gaps(self, delta: float) -> Floats:
         """(states - 1, declarations): each other state's log-belief less the declared one's."""
@@ -111,11 +112,11 @@ def _replay(
     actions: States,
     is_scored: Flags,
     chances: Floats,
-    totals: Floats,
+    by_state: Floats,
     score_gaps: Floats,
 ) -> None:
     record = Record(signals, actions, is_scored)
-    inner(box.minds, clock, delta, record, _Output(chances, totals, score_gaps))
+    inner(box.minds, clock, delta, record, _Output(chances, by_state, score_gaps))
 
 
 @compiled
@@ -136,10 +137,10 @@ def _say(minds: Minds, record: Record, row: int, output: _Output, n_scored: int)
             said, place = np.uint16(minds.action[i]), np.uint64(n_scored)
             n_scored += 1
             if len(output.chances):
-                share = 1 / total_odds(minds, i)
-                output.chances[place] = share * minds.odds[i, said]
-                for state in range(minds.n_states if len(output.totals) else 0):
-                    output.totals[row, state] += share * minds.odds[i, state]
+                output.chances[place] = 1 / total_odds(minds, i) * minds.odds[i, said]
+            elif len(output.by_state):
+                for state in range(minds.n_states):
+                    output.by_state[place, state] = minds.odds[i, state] / total_odds(minds, i)
             else:
                 for k in range(minds.n_states - 1):
                     other = np.uint16(k + (k >= said))

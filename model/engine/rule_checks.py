@@ -49,7 +49,8 @@ def _mend_or_refuse(minds: Minds, i: int, in_probabilities: bool, impossible: fl
     if unusable or not possible:
         raise InputError(
             "update must write a number to every minds.score[i, state], and leave some state "
-            "possible. Look for an entry left out, a division by 0, or the log of 0 or less."
+            "possible. Set each entry with = before you use +=. Look also for a division by 0, "
+            "or the log of 0 or less."
         )
 
 
@@ -82,6 +83,11 @@ def explain_failure(rule: Rule, round_number: int, error: Exception) -> InputErr
         return InputError(
             f"rule {rule.name!r} writes to an array that is fixed, such as minds.trust or "
             "minds.action. Keep values of your own in minds.memory."
+        )
+    if "Only accept returning of array" in cause:
+        return InputError(
+            f"rule {rule.name!r} returns an array. update must write to minds.score[i] and return "
+            "nothing, and declare must return one state."
         )
     cause = re.sub(r"Minds\(.*\)", "Minds", cause)
     return InputError(f"rule {rule.name!r} does not compile. Numba says:\n{cause}")

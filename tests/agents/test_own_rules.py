@@ -254,6 +254,18 @@ def votes_by_an_array(minds, i):
     minds.score[i] = np.eye(3)[minds.action[:2]][0]
 
 
+def passes_memory_on(minds, i):
+    weighted_average(minds, i, minds.log_private, minds.memory, minds.memory)
+
+
+def hears_new_scores(minds, i):
+    weighted_average(minds, i, minds.log_private, minds.score, minds.score)
+
+
+def copies_a_neighbour(minds, i):
+    return max(0, minds.action[minds.neighbour[minds.first_tie[i]]])
+
+
 def scribbles(minds, i):
     minds.neighbour[i] = 10**9
 
@@ -272,6 +284,11 @@ def scribbles(minds, i):
         (lambda: Rule("x", lambda m, i: m.loss, parameters={"loss": 1}), "'loss' is in use"),
         (lambda: Rule("x", lambda minds, i: minds[9]), "only read an attribute of minds"),
         (lambda: Rule("x", lambda minds: 0), "the wrong arguments"),
+        (lambda: Rule("x", passes_memory_on), "update reads a neighbour's minds.memory"),
+        (lambda: Rule("x", remember=passes_memory_on), "remember reads a neighbour's minds.memory"),
+        (lambda: Rule("x", hears_new_scores), "depend on their order"),
+        (lambda: Rule("x", declare=copies_a_neighbour), "neighbour's minds.action"),
+        (lambda: Rule("x", lambda minds, i: minds.log_private[i]), "returns an array"),
         (lambda: Rule("x", scribbles), "writes to minds.neighbour"),
         (lambda: Rule("x", scribbles_on_a_neighbour), "a neighbour's row"),
         (lambda: Rule("x", scribbles_on_her_belief), "writes to minds.belief"),

@@ -109,7 +109,18 @@ def test_the_game_pauses_when_every_phone_is_cut_off(open_room, clock):
     assert (room.game.phase, room.game.round, room.seconds_left()) == ("paused", 1, 20)
 
 
-def test_a_latecomer_takes_a_bots_seat_and_is_not_waited_for(open_room):
+def test_a_latecomer_who_is_connected_is_waited_for(open_room):
+    room = open_room(2)
+    room.start("weak", 3, 0)
+    late = room.join("late", "late")
+    room.tabs[late] += 1
+    say(room, {1: 0, 2: 0})
+    assert (room.game.round, room.awaited()) == (1, [late])
+    say(room, {late: 1})
+    assert room.game.round == 2
+
+
+def test_a_latecomer_takes_a_bots_seat_and_is_not_waited_for_while_away(open_room):
     room = open_room(10)
     room.start("weak", 3, 0)
     late = [room.join(name, name) for name in "abc"]

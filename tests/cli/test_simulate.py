@@ -109,3 +109,9 @@ def test_help_is_true_and_imports_nothing_heavy():
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     assert all(name in result.stdout for name in COMMANDS)
     assert "numpy" not in result.stderr
+
+
+def test_rows_from_before_a_new_truth_say_so(capsys):
+    assert simulate("--states rain,sun --event 50:true_state=sun --rounds 100 --seed 1") == 0
+    rows = capsys.readouterr().out.splitlines()[3:6]
+    assert ["the true state was 'rain'" in row for row in rows] == [True, True, False]

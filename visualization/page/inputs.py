@@ -83,7 +83,7 @@ def _last_beliefs(before: Before) -> dict[str, Any]:
 
 
 def _counts(before: Before) -> dict[str, Any]:
-    counts = _rows("What she has heard, counted from 1", before.counts, "count")
+    counts = _rows("What she has heard: counts, plus 1", before.counts, "count")
     return counts | {"by_tie": before.is_by_tie}
 
 

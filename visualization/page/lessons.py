@@ -60,7 +60,7 @@ LESSONS = (
         "There are three states, and each expert can rule out only one of the wrong two. Both "
         "sides see the same signals. On the right, the families also hear each other’s samples.",
         "Nobody here can find the truth alone. Can they find it together?",
-        "Yes. One expert rules out B and another C, and the samples carry both findings to "
+        "Yes. Two experts rule out B and two rule out C. The samples carry both findings to "
         "everyone. Alone, an expert stops at 50% and the rest at 33%.",
         Settings(network="florentine", n_experts=4, rule="isolated", versus="belief-samples"),
     ),
@@ -103,8 +103,8 @@ LESSONS = (
         "Each agent listens to just one other, and keeps some weight for her own useless signals. "
         "Her error falls as a power of time: the slope in the chart.",
         "Self-confidence costs agent 1 a little. What does it cost agent 7?",
-        "Nearly everything. We forecast that each hop multiplies the slope by 1 − self-confidence: "
-        "at 0.5, seven hops leave 1/128 of it, and at 0.2 a fifth.",
+        "Nearly everything. We forecast that each edge multiplies the slope by 1 − "
+        "self-confidence. After seven edges, 1/128 is left at 0.5, and a fifth is left at 0.2.",
         _two_states("ring", 8, self_confidence=0.5),
         variants={
             "Self-confidence 0.5": {"self_confidence": 0.5},

@@ -22,6 +22,11 @@ from .playback import Playback
 SLOPES_DRAWN = 4
 FEW_SLOPES = 8
 NAMES_LISTED = 5
+WHY_NOBODY_LEARNS = {
+    "adaptive": "This rule forgets old evidence. ",
+    "degroot": "This rule uses only the first signal. ",
+    "isolated": "No agent can rule out every wrong state alone. ",
+}
 PENDING: dict[str, Any] = {
     "is_pending": True,
     "verdict": [],
@@ -70,6 +75,7 @@ def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict
     if is_stock and failing.sum() == is_free.sum():
         is_unsure = model.rule.name in NEVER_SURE
         verdict = ["Nobody can become sure." if is_unsure else "Nobody can learn."]
+        more.insert(0, WHY_NOBODY_LEARNS.get(model.rule.name, ""))
     elif is_stock and failing.any():
         verdict = ["Cannot learn: ", *_names(model, failing), "."]
     elif explanation.theorem_applies:
@@ -77,15 +83,21 @@ def _diagnosis(model: SocialLearningModel, slopes: list[dict[str, Any]]) -> dict
     elif no_forecast:
         verdict, is_sound = [no_forecast], None
     else:
-        verdict = ["The theorem does not apply, but we forecast that all but the stubborn learn."]
+        who = "everyone learns" if is_free.all() else "all who are not stubborn learn"
+        verdict = [f"The theorem does not apply, but we forecast that {who}."]
         is_sound = None
     if model.events_to_come:
         verdict.insert(0, f"After the change at round {model.events_to_come[-1].round:,}: ")
     for slowest in slopes[:1]:
         name = _names(model, np.arange(len(is_free)) == slowest["node"])
-        more += ["Slowest: ", *name, ", with a forecast slope of ", {"slope": slowest["exponent"]}]
+        more += [
+            "Slowest learner: ",
+            *name,
+            ", with a forecast slope of ",
+            {"slope": slowest["exponent"]},
+        ]
         is_late = LAST_ROUND ** -slowest["exponent"] > 0.01
-        more.append(", too slow to be sure within this run." if is_late else ".")
+        more.append(", too slow for this run." if is_late else ".")
     return {"verdict": verdict, "is_sound": is_sound, "more": more}
 
 

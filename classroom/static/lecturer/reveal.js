@@ -52,7 +52,8 @@ export function reveal(desk) {
   );
   load("fit.json", "json", (fit) => {
     const key = Object.entries(fit.rules).map(([name, meaning]) => `${name}: ${meaning}`);
-    fill(conclusion, fit.conclusion, [key.join(" · "), PARAMETERS].map((it) => h("small.muted", {}, it)));
+    const keys = [key.join(" · "), ...(/self-confidence|sharpness/.test(fit.conclusion) ? [PARAMETERS] : [])];
+    fill(conclusion, fit.conclusion, keys.map((it) => h("small.muted", {}, it)));
   });
 
   const results = h(
@@ -65,7 +66,7 @@ export function reveal(desk) {
       h(
         "small.muted",
         {},
-        "Both rules get the class's clues, and choose each answer with probability equal to its belief.",
+        "The other two lines are simulated agents who get the same clues, and answer with a sample of their belief.",
       ),
       curves,
       conclusion,

@@ -33,7 +33,12 @@ class Named(NamedTuple):
 
 
 def name_agents(
-    listeners: Texts, answers: Texts, rows: Integers, reading: Reading, survey: bool | None
+    listeners: Texts,
+    answers: Texts,
+    rows: Integers,
+    reading: Reading,
+    survey: bool | None,
+    has_lists: bool = False,
 ) -> Named:
     """Nodes come in the file's order. If `survey` is None, it is one if each has one row."""
     n_rows, notes = len(listeners), reading.report.notes
@@ -44,18 +49,21 @@ def name_agents(
     listens = np.bincount(codes[:n_rows], minlength=len(written)) > 0
     once_each = bool(listens.sum() == n_rows)
     is_survey = once_each if survey is None else survey
-    marks = (*BETWEEN_NAMES, " +") if once_each or survey else (BETWEEN_NAMES[0], ",")
+    marks = (*BETWEEN_NAMES, " +") if once_each or survey or has_lists else (BETWEEN_NAMES[0], ",")
     for mark in marks:
         if (listed := _lists_names(written, listens, mark)[codes[n_rows:]]).any():
             marked = pc.if_else(listed, pc.replace_substring_regex(answers, mark, "\0"), answers)
             split = pc.split_pattern(marked, "\0")
             answers = pc.utf8_trim_whitespace(split.flatten())
             rows = rows[pc.list_parent_indices(split).to_numpy()]
-            notes.append(f"Split {counted(listed.sum(), 'cell')} into several names.")
-            return name_agents(listeners, answers, rows, reading, survey)
+            return name_agents(listeners, answers, rows, reading, survey, has_lists=True)
+    if has_lists:
+        notes.append("Split the cells that list several names.")
     nobody = _means_nobody(written, listens, is_survey, reading)
     if gaps := written.filter(nobody).to_pylist():
-        notes.append(f"Read {some_of(gaps)} as nobody in {counted(nobody[codes].sum(), 'cell')}.")
+        notes.append(
+            f"Left out {counted(nobody[codes].sum(), 'cell')} without an agent: {some_of(gaps)}."
+        )
     kept = ~nobody & is_filled(written)
     if not kept.all():
         rows, codes = rows[kept[codes[n_rows:]]], (np.cumsum(kept) - 1)[codes[kept[codes]]]

@@ -241,3 +241,11 @@ def test_columns_can_be_chosen_by_code_by_question_and_several_at_once(read):
     content = form("A|B|C|D", "{name}|{last}|{a}|{b}", spell=full)
     chosen = read(content, source=["A", "B"], target=[3, "D"])
     assert set(chosen.edges) == {(full(a), full(b)) for a, b in TIES}
+
+
+def test_and_separates_names_also_where_someone_answered_twice(read):
+    rows = [["Ann Lee", "Bo Chen, Cy Diaz"], ["Bo Chen", "Ann Lee"], ["Ann Lee", "Bo Chen"]]
+    content = table("Your name|Whom do you ask?", [*rows, ["Cy Diaz", "Ann Lee and Bo Chen"]])
+    loaded = read(content, relation="all")
+    assert loaded.nodes == ["Ann Lee", "Bo Chen", "Cy Diaz"]
+    assert {("Cy Diaz", "Ann Lee"), ("Cy Diaz", "Bo Chen")} <= loaded.edges.keys()

@@ -76,7 +76,7 @@ def test_4_the_far_agents_learn_only_with_less_self_confidence(lesson):
     assert "slope" not in tab.text(".bs-stage") + tab.text(".bs-charts")
     tab.press("Show answer")
     assert tab.hues()[:4] + tab.hues()[5:] == "bbbb---"
-    assert "Slowest: agent 7, with a forecast slope of \N{MINUS SIGN}0.0078" in tab.text(
+    assert "Slowest learner: agent 7, with a forecast slope of \N{MINUS SIGN}0.0078" in tab.text(
         ".bs-diagnosis"
     )
     tab.press("Self-confidence 0.2")
@@ -127,7 +127,7 @@ def test_7_a_new_tie_bows_round_the_line_and_is_cut_on_its_own(lesson):
     tab.click(0)
     tab.click(5)
     assert "agent 5, with a forecast slope" in tab.text(".bs-diagnosis")
-    assert "too slow to be sure within this run" in tab.text(".bs-diagnosis")
+    assert "too slow for this run" in tab.text(".bs-diagnosis")
     assert tab.page.locator(".bs-sound").count() == 0
     column = tab.pixels()[above, int(x)].sum(axis=1)
     assert column.min() < 600

@@ -55,7 +55,7 @@ function cost({ frames }, side, rule, run) {
     figure(
       "div",
       raised(count((sure ?? run).bits, true)),
-      `bits a tie ${sure ? "to reach 90%" : "so far"}`,
+      `bits per edge ${sure ? "to reach 90%" : "so far"}`,
     ),
   );
 }

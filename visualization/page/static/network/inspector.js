@@ -15,8 +15,8 @@ const POOLS = {
   sum: { isWeighted: true, words: () => "belief ∝ sum of weight × row" },
   least: { words: () => "belief ∝ the least in each column" },
   scaled: { words: () => "Divide each row by its largest; belief ∝ least in each column" },
-  best: { words: () => "In round 1 she picks her likeliest state" },
-  vote: { isWeighted: true, words: () => "Most weight wins; on a tie she repeats herself" },
+  best: { words: () => "In round 1 she picks her most likely state" },
+  vote: { isWeighted: true, words: () => "Most weight wins; if equal, she repeats herself" },
 };
 
 export function inspector(lab) {

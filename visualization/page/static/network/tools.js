@@ -6,7 +6,7 @@ export const TOOLS = [
   ["inspect", "i", "Inspect", "Choose an agent to see how she forms her belief"],
   ["tie", "t", "Tie", "Choose two agents, who will listen to each other"],
   ["listen", "o", "One-way", "Choose the listener, then the agent she listens to"],
-  ["cut", "x", "Cut", "Choose a tie, or the agents at its two ends"],
+  ["cut", "x", "Cut", "Choose an edge, or the agents at its two ends"],
   ["expert", "e", "Expert", "Choose an agent to make or unmake an expert"],
   ["stubborn", "b", "Stubborn", "Choose an agent to fix her on a state; again for the next state"],
 ].map(([key, letter, name, hint]) => ({ key, letter, name, hint }));

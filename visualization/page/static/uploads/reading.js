@@ -99,7 +99,7 @@ export function readingFields(outline, given, choose, isMoreOpen) {
       relations.length > 1 &&
         ticks(
           "relation",
-          "Kinds of tie",
+          "Relations",
           relations.map((it) => [it, it]),
           kinds,
         ),
