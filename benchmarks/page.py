@@ -90,7 +90,7 @@ def playing(browser: Browser, address: str, n_agents: int) -> str:
 
     pause = answer(".bs-play", [None] * 6, "play")
     colours = answer(".bs-legend [aria-pressed=false]", [None] * 4, "draw")
-    setting = answer("[name=self_confidence]", [0.2, 0.3, 0.4, 0.5, 0.6], "scene")
+    setting = answer("[name=self_confidence]", [k / 20 for k in range(3, 18)], "scene")
     page.close()
     cells = f"{exact:.0f} | {leaping:.0f} | {pace:.1f} | {pause} | {colours} | {setting}"
     return f"| {n_agents:,} | {cells} |"

@@ -1,6 +1,7 @@
 """Serving the page with Solara."""
 
 import contextlib
+import gc
 import ipaddress
 import mimetypes
 import os
@@ -80,6 +81,8 @@ def serve(
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=1,
     )
+    # Freeing old models takes a full collection, which would spend 0.1 s on the libraries' objects.
+    gc.freeze()
     with contextlib.suppress(KeyboardInterrupt):
         Server(config, listener).run([listener])
 

@@ -5,10 +5,15 @@ import { fullName, role } from "../base/names.js";
 import { followGestures } from "./gestures.js";
 import { heading } from "./heading.js";
 import { drawMarks, drawNodes } from "./nodes.js";
-import { drawSamples, drawTies } from "./ties.js";
+import { drawSamples, drawTies, lookOfTies } from "./ties.js";
 import { useOnPair, useTool } from "./tools.js";
 
 const LABEL = "The network. Up and down go through the agents, and Enter uses the tool on one.";
+
+const isUnchanged = (now, before) =>
+  ArrayBuffer.isView(now)
+    ? now.length === before?.length && now.every((value, i) => value === before[i])
+    : now === before;
 
 export class Panel {
   // Only the middle layer is drawn on every frame.
@@ -23,6 +28,7 @@ export class Panel {
   heading = h("div.heading");
   element = h("div.panel", {}, this.heading, this.surface);
   hovered = null;
+  #look = [];
 
   constructor(lab, camera, side, moved) {
     Object.assign(this, { lab, camera, side });
@@ -42,7 +48,11 @@ export class Panel {
   }
 
   drawStill(size) {
-    drawTies(blank(this.layers[0], ...size), this.lab, this.camera, this.side);
+    // Ties are slow to draw, and most changes of setting leave them as they are.
+    const look = lookOfTies(this.lab, this.camera, this.side);
+    if (!look.every((each, i) => isUnchanged(each, this.#look[i])))
+      drawTies(blank(this.layers[0], ...size), this.lab, this.camera, this.side);
+    this.#look = look;
     drawMarks(blank(this.layers[2], ...size), this.lab, this.camera);
   }
 

@@ -39,7 +39,6 @@ export function stage(lab) {
   lab.on("find", show(FOUND_RADIUS));
   lab.on("view", () => {
     hint.textContent = toolHint(lab);
-    // Ties are slow to draw, and most choices leave them as they are.
     const now = [lab.scene, lab.scene?.ties, lab.palette, lab.selected, lab.cursor, lab.tieFrom];
     if (now.some((each, i) => each !== drawnFor[i])) moved();
     drawnFor = now;

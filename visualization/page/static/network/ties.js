@@ -5,6 +5,13 @@ import { along, approach } from "./routes.js";
 const MOST_TIES = 40000;
 const MOST_SAMPLES = 3000;
 
+// All that `drawTies` depends on.
+export const lookOfTies = ({ scene, palette, selected }, camera, side) => [
+  ...[camera.points, camera.radius, camera.zoom, ...camera.size, devicePixelRatio],
+  ...[scene.ties.listeners, scene.ties.speakers, scene.runs[side].bits === 0, palette, selected],
+  JSON.stringify([scene.bridges, scene.settings.ties]),
+];
+
 export function drawTies(pen, { scene, palette, selected }, camera, side) {
   const { listeners, speakers, is_echo: isEcho } = scene.ties;
   const width = clamp(camera.radius / 9, 1, 2.4);

@@ -28,6 +28,7 @@ export class Lab {
   #queue = Promise.resolve();
   #listeners = {};
   #fetching = false;
+  #isSettingUp = false;
   #drawn = {};
 
   constructor(connection, catalogue) {
@@ -157,7 +158,8 @@ export class Lab {
 
   tick(seconds) {
     const { timeline, scene } = this;
-    timeline.tick(seconds);
+    // A run that is about to be replaced stands still, which leaves the processor to the new one.
+    if (!this.#isSettingUp) timeline.tick(seconds);
     if (!this.#fetching && timeline.wanted) this.#fetch();
     const hasBegun = timeline.playing || timeline.frame.round > Number(timeline.inParts);
     if (hasBegun && this.phase === "question") this.set({ phase: "run" });
@@ -199,7 +201,9 @@ export class Lab {
   }
 
   async #show(document, { changes = {}, view = {}, play = false, isEdit = true } = {}) {
-    const reply = await this.ask({ do: "set_up", settings: document.settings, changes });
+    this.#isSettingUp = true;
+    const request = { do: "set_up", settings: document.settings, changes };
+    const reply = await this.ask(request).finally(() => (this.#isSettingUp = false));
     const { scene } = reply;
     const round = Math.min(document.round, scene.end);
     const frames = await this.#framesTo(round, reply);
@@ -231,7 +235,8 @@ export class Lab {
     this.set({});
     if (isEdit) this.emit("edit");
     const first = frames[0].outlook;
-    if (first.is_pending) this.#enqueue(() => this.#fetchForecast(scene, first));
+    const forecast = () => this.#enqueue(() => this.#fetchForecast(scene, first));
+    if (first.is_pending) requestAnimationFrame(() => setTimeout(forecast)); // once it is painted
     return true;
   }
 
