@@ -1,16 +1,21 @@
 import os
 import shutil
 import signal
+import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from belief_samples.model.engine import builds
 from belief_samples.model.first_launch import compile_built_ins
 
 # A background job ignores Ctrl-C, and so would the processes that our tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # On a desktop, an example that shows a figure would wait for its window to be closed.
 os.environ["MPLBACKEND"] = "agg"
+# No test plays long enough to repay a specialised build, and both cores are busy.
+builds.WORTH_BUILDING_SECONDS = 60
 
 
 def pytest_addoption(parser):
@@ -18,9 +23,10 @@ def pytest_addoption(parser):
 
 
 def pytest_sessionstart(session):
-    """As the first launch does, and before the workers start, so that they need not each do it."""
+    """Compile the general builds before the workers start, so that they need not each do it."""
     if not hasattr(session.config, "workerinput"):
-        compile_built_ins()
+        with subprocess.Popen([sys.executable, "-P", "-m", "belief_samples.classroom.judging"]):
+            compile_built_ins()
 
 
 def pytest_runtest_setup(item):

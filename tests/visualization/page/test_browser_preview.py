@@ -20,7 +20,7 @@ def test_a_survey_is_asked_about_accepted_and_read_again(open_tab, screen):
     expect(dialog.get_by_role("button", name="Use this")).to_be_disabled()
     assert "--" not in dialog.inner_text()
     assert tab.is_whole("dialog", ".bs-answers")
-    for answer in ("It is a heading (most likely)", "'likes' (likeliest)"):
+    for answer in ("It is a heading (most likely)", "'likes' (most likely)"):
         tab.press(answer)
     expect(dialog).to_contain_text("4 agents, 4 one-way ties")
     expect(dialog).to_contain_text("Ann listens to Bo")
